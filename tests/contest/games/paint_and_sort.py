@@ -9,8 +9,8 @@ def paint_and_sort(mine, theirs, both):
         yield WIN
     red = {"mine": mine, "theirs": theirs, "both": both}
     yield theirs, mine, both
-    for kind in red:
-        if red[kind] > 0:
+    for kind, count in red.items():
+        if count > 0:
             after = dict(red)
             after[kind] -= 1
             yield after["theirs"], after["mine"], after["both"]
