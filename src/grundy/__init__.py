@@ -1,0 +1,1 @@
+from grundy.rules.definition import DRAW, LOSS, WIN, Heaps, Sum, game

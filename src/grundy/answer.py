@@ -1,0 +1,273 @@
+"""Results, each with its standing."""
+
+import enum
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+__all__ = [
+    "Answer",
+    "Case",
+    "Certificate",
+    "Check",
+    "Outcome",
+    "Printed",
+    "Solution",
+    "Standing",
+    "Turn",
+    "Verdict",
+    "Verification",
+]
+
+SHOWN_CASES = 40
+Certificate = Mapping[str, Any]
+
+
+class _Word(enum.StrEnum):
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Standing(_Word):
+    """How much an answer can be trusted."""
+
+    PROVED = "proved"  # for all sizes
+    CONJECTURED = "conjectured"  # fits all that was computed
+    COMPUTED = "computed"  # exact, on a stated range
+
+
+class Outcome(_Word):
+    """The result of best play for the player to move."""
+
+    WIN = "win"
+    LOSS = "loss"
+    DRAW = "draw"
+    UNKNOWN = "unknown"
+
+
+class Verdict(_Word):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+
+
+class Printed:
+    """A result that shows as its text at the prompt and in a notebook."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [_jsonable(part) for part in value]
+    if isinstance(value, dict):
+        return {key: _jsonable(part) for key, part in value.items()}
+    return value if value is None or isinstance(value, int | str) else repr(value)
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(Printed):
+    """The outcome at one position, and a best move.
+
+    `move` is the state to move to, "WIN", "LOSS", "DRAW", {"sum": states}, or None.
+    """
+
+    position: tuple[Any, ...]
+    outcome: Outcome
+    standing: Standing
+    move: Any = None
+    note: str | None = None
+    _place: str = field(default="", compare=False)
+    _action: str = field(default="", compare=False)
+
+    def __str__(self) -> str:
+        result = {
+            Outcome.WIN: "the first player wins",
+            Outcome.LOSS: "the first player loses",
+            Outcome.DRAW: "a draw",
+        }.get(self.outcome)
+        if result is None:
+            return f"at {self._place}: unknown ({self.note})"
+        remarks = "; ".join(filter(None, (self.standing, self.note)))
+        return f"at {self._place}: {result} ({remarks})" + (self._action and f"; {self._action}")
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("position", "outcome", "standing", "move", "note")
+        return {key: _jsonable(getattr(self, key)) for key in keys}
+
+
+@dataclass(frozen=True, repr=False)
+class Case(Printed):
+    """One proved line of a strategy: with this extra `state`, where `when` holds, make `move`."""
+
+    state: str
+    when: str
+    move: str
+    outcome: Outcome
+
+    def __str__(self) -> str:
+        action = f"end the game with {self.move}" if self.move in ("WIN", "DRAW") else f"move to {self.move}"
+        text = action if self.when == "True" else f"if {self.when}, {action}"
+        return f"{text} to hold the draw" if self.outcome is Outcome.DRAW else text
+
+
+def _statement(wins: str, draws: str | None) -> list[str]:
+    never = {"True": "the first player always wins", "False": "the first player never wins"}
+    lines = [never.get(wins, f"the first player wins exactly when  {wins}")]
+    if draws not in (None, "False"):
+        lines.append("it is always a draw" if draws == "True" else f"it is a draw exactly when  {draws}")
+    return lines
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Printed):
+    """Who wins a game. `wins` and `draws` are Python expressions in the position's names.
+
+    `scope` says for which positions the standing holds, and `reason` why there is no proof.
+    """
+
+    game: str
+    standing: Standing
+    method: str
+    scope: str
+    reason: str | None = None
+    wins: str | None = None
+    draws: str | None = None
+    strategy: tuple[Case, ...] = ()
+    positions: tuple[Answer, ...] = ()
+    certificate: Certificate | None = field(default=None, compare=False)
+    _summary: str = field(default="", compare=False)
+    _ask: Callable[..., Answer] | None = field(default=None, compare=False)
+
+    def at(self, *position: Any, timeout: float | None = 60) -> Answer:
+        """Return the outcome and a best move at a position; extra state may follow it.
+
+        >>> import grundy
+        >>> grundy.solve("subtract:1,2,3").at(10**18 + 2).move
+        (1000000000000000000,)
+        """
+        assert self._ask is not None
+        return self._ask(position, timeout)
+
+    def __str__(self) -> str:
+        if self.wins is None:
+            lines = [f"{self.game}: no pattern found", f"computed exactly for {self.scope}"]
+            lines += filter(None, [self._summary])
+        else:
+            first, *others = _statement(self.wins, self.draws)
+            lines = [f"{self.game}: {first}", *others]
+            if self.standing is Standing.PROVED:
+                lines.append(f"proved for {self.scope} ({self.method})")
+            else:
+                lines.append(f"conjectured; it holds for {self.scope}")
+        if self.reason:
+            lines.append(f"not proved: {self.reason}")
+        if self.positions:
+            return "\n".join([*lines, "", *map(str, self.positions)])
+        return "\n".join([*lines, *self._strategy_lines()])
+
+    def _strategy_lines(self) -> list[str]:
+        lines = ["", "strategy (each case is proved):"] if self.strategy else []
+        state = ""
+        for case in self.strategy[:SHOWN_CASES]:
+            if case.state != state:
+                lines.append(f"  with {(state := case.state)}:")
+            lines.append(f"{'    ' if state else '  '}{case}")
+        if len(self.strategy) > SHOWN_CASES:
+            lines.append(f"  and {len(self.strategy) - SHOWN_CASES} more cases, which --json lists")
+        return lines
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("game", "standing", "method", "scope", "reason", "wins", "draws")
+        return {
+            "kind": "outcome",
+            **{key: getattr(self, key) for key in keys},
+            "strategy": [vars(case) for case in self.strategy],
+            "positions": [answer.to_json() for answer in self.positions],
+        }
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One move of a played game; `move` is as in `Answer`, and None when the player has none."""
+
+    player: str
+    move: Any
+    _action: str = field(default="", compare=False, repr=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Check(Printed):
+    """The verdict on a claim. A refuted one has its least counterexample, and best play from it."""
+
+    game: str
+    claim: str
+    verdict: Verdict
+    scope: str
+    method: str | None = None
+    reason: str | None = None
+    counterexample: tuple[Any, ...] | None = None
+    outcome: Outcome | None = None
+    play: tuple[Turn, ...] = ()
+    certificate: Certificate | None = field(default=None, compare=False)
+    _is_cut_short: bool = field(default=False, compare=False)
+
+    def __bool__(self) -> bool:
+        raise TypeError("a claim is proved, refuted or undecided: compare `.verdict`")
+
+    def __str__(self) -> str:
+        lines = [f"{self.game}: claimed that the first player wins exactly when  {self.claim}"]
+        if self.verdict is Verdict.PROVED:
+            lines.append(f"proved for {self.scope} ({self.method})")
+        elif self.verdict is Verdict.UNDECIDED:
+            lines += [f"undecided; it holds for {self.scope}", f"not proved: {self.reason}"]
+        else:
+            truth = {
+                Outcome.WIN: "the first player wins, but the claim says not",
+                Outcome.LOSS: "the claim says that the first player wins, but the second does",
+            }.get(self.outcome or Outcome.DRAW, "the claim says that the first player wins, but it is a draw")
+            least = f"({self.reason})" if self.reason else "(the least counterexample)"
+            lines.append(f"refuted at {self.scope} {least}: {truth}")
+            lines += ["", "best play from there:"] if self.play else []
+            lines += [f"  {turn.player + ' player:':14} {turn._action}" for turn in self.play]
+            lines += ["  and so on"] if self._is_cut_short else []
+        return "\n".join(lines)
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("game", "claim", "verdict", "scope", "method", "reason", "counterexample", "outcome")
+        return {
+            "kind": "outcome",
+            **{key: _jsonable(getattr(self, key)) for key in keys},
+            "play": [{"player": turn.player, "move": _jsonable(turn.move)} for turn in self.play],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Verification(Printed):
+    """Whether a certificate proves what it states. `reason` says why it does not."""
+
+    valid: bool
+    reason: str | None = None
+    game: str | None = None
+    scope: str | None = None
+    wins: str | None = None
+    draws: str | None = None
+    rules_compared: bool = False
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __str__(self) -> str:
+        if not self.valid or self.wins is None:
+            return f"rejected: {self.reason}"
+        first, *others = _statement(self.wins, self.draws)
+        rules = (
+            "the certificate's moves are those of the given rules"
+            if self.rules_compared
+            else "for the moves in the certificate; --rules compares them with a game's"
+        )
+        return "\n".join([f"valid: {self.game}: {first}", *others, f"proved for {self.scope}", rules])
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))

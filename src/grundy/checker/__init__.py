@@ -1,0 +1,1 @@
+"""The certificate checker. It derives its own obligations and shares no code with the prover."""

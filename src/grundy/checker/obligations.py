@@ -1,0 +1,110 @@
+"""What must be impossible for a proof to be right.
+
+Why this suffices: the invariant holds at the starts and after every move, so it covers all play. From
+a win the strategy reaches a loss, from a loss every move reaches a win, and the ranking falls at both,
+so the winner does win in finitely many moves. From a draw neither player can reach a loss, and each
+can stay among the draws.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grundy.answer import Outcome
+from grundy.logic.conditions import all_of, any_of, differ, ge, gt, negate
+from grundy.logic.rewriting import substitute
+from grundy.logic.terms import Expr
+from grundy.patterns.proof import ModeProof, Proof
+from grundy.rules.definition import DRAW, LOSS, WIN
+from grundy.rules.ir import Fault, Goto, Move, Target
+
+__all__ = ["Obligation", "obligations"]
+
+# How the opponent stands after a move that ends the game.
+_LEFT_BY = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
+
+
+class Obligation(NamedTuple):
+    """`breach` must have no solution; `failure` says what a solution would show."""
+
+    failure: str
+    breach: Expr
+    mode: int
+
+
+def obligations(proof: Proof) -> Iterator[Obligation]:
+    yield from _of_starts(proof)
+    for number, mode in enumerate(proof.modes):
+        inside = all_of((proof.ir.naturals, mode.invariant))
+        moves = proof.ir.modes[number].moves
+        for failure, breach in (*_of_moves(proof, mode, moves), *_of_strategy(proof, mode, moves)):
+            yield Obligation(failure, all_of((inside, breach)), number)
+
+
+def _of_starts(proof: Proof) -> Iterator[Obligation]:
+    first, stated = proof.modes[0], proof.pattern
+    for failure, breach in (
+        ("a start is outside the invariant", negate(first.invariant)),
+        ("the stated wins are not those proved", differ(stated.wins, first.pattern.wins)),
+        ("the stated draws are not those proved", differ(stated.draws, first.pattern.where(Outcome.DRAW))),
+    ):
+        at_start = substitute(breach, proof.ir.initial)
+        yield Obligation(failure, all_of((proof.ir.naturals, proof.starts, at_start)), 0)
+
+
+def _of_moves(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterator[tuple[str, Expr]]:
+    lost, drawn = mode.pattern.where(Outcome.LOSS), mode.pattern.where(Outcome.DRAW)
+    for move in moves:
+        legal, target = move.is_legal, move.target
+        stays: Expr = not isinstance(target, Fault)
+        if isinstance(target, Goto):
+            inside = all_of((proof.ir.naturals, proof.modes[target.mode].invariant))
+            stays = proof.ir.after(inside, target)
+        yield "a move is an error or leaves the invariant", all_of((legal, negate(stays)))
+        escapes = negate(_leads_to(proof, target, Outcome.WIN))
+        yield "a loss has an option that is not a win", all_of((lost, legal, escapes))
+        stalls = negate(_falls(proof, mode, target, Outcome.LOSS))
+        yield "the ranking does not fall on a move from a loss", all_of((lost, legal, stalls))
+        yield "a draw has a winning move", all_of((drawn, legal, _leads_to(proof, target, Outcome.LOSS)))
+
+
+def _of_strategy(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterator[tuple[str, Expr]]:
+    for outcome in (Outcome.WIN, Outcome.DRAW, Outcome.LOSS):
+        here, plays = mode.pattern.where(outcome), mode.strategy.get(outcome, ())
+        for play in plays:
+            move = moves[play.move].choosing(play.counters)
+            needs = [here, move.guard]
+            if outcome is Outcome.WIN:
+                needs.append(_leads_to(proof, move.target, Outcome.LOSS))
+                needs.append(_falls(proof, mode, move.target, Outcome.WIN))
+            elif outcome is Outcome.DRAW:
+                needs.append(_leads_to(proof, move.target, Outcome.DRAW))
+            for need in needs:
+                yield f"the strategy's move for a {outcome} fails", all_of((play.when, negate(need)))
+        unplayed = all_of((here, negate(any_of(play.when for play in plays))))
+        failure = f"the strategy has no move for a {outcome}"
+        if outcome is Outcome.WIN and proof.ir.misere:  # having no option at all wins too
+            yield from ((failure, all_of((unplayed, move.is_legal))) for move in moves)
+        elif outcome is not Outcome.LOSS or proof.ir.misere:
+            yield failure, unplayed
+
+
+def _leads_to(proof: Proof, target: Target, outcome: Outcome) -> Expr:
+    if isinstance(target, Goto):
+        return proof.ir.after(proof.modes[target.mode].pattern.where(outcome), target)
+    return not isinstance(target, Fault) and _LEFT_BY[target] is outcome
+
+
+def _falls(proof: Proof, mode: ModeProof, target: Target, outcome: Outcome) -> Expr:
+    """Some place of the tuple is natural and falls, and none to its left rises.
+
+    No endless play can do so at each move: the leftmost place that falls endlessly would run out.
+    """
+    if not isinstance(target, Goto):
+        return True
+    reached = proof.modes[target.mode].ranks
+    before, after = (mode.ranks.win, reached.loss) if outcome is Outcome.WIN else (mode.ranks.loss, reached.win)
+    pairs = [(old, proof.ir.after(new, target)) for old, new in zip(before, after, strict=True)]
+    return any_of(
+        all_of((ge(old), gt(old, new), *(ge(*pair) for pair in pairs[:place])))
+        for place, (old, new) in enumerate(pairs)
+    )

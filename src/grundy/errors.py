@@ -1,0 +1,28 @@
+"""The exceptions that grundy raises on purpose."""
+
+__all__ = ["GrundyError", "RulesError", "TooLargeError", "TooManyOptionsError", "shorten"]
+
+
+class GrundyError(Exception):
+    """Bad input. The message names the cause, with file and line where there are any."""
+
+
+class RulesError(GrundyError):
+    """The rules failed, or broke the convention, when they were loaded or run."""
+
+
+class TooManyOptionsError(RulesError):
+    """One position took more options or time than allowed: endless rules, or a huge position."""
+
+
+class TooLargeError(GrundyError):
+    """The input is past a stated limit."""
+
+
+def shorten(value: object, width: int = 80) -> str:
+    """Return `repr(value)`, cut to fit in a message."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print integers of thousands of digits
+        text = "a huge number"
+    return text if len(text) <= width else text[: width - 3] + "..."

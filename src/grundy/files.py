@@ -1,0 +1,57 @@
+"""Reading and writing users' files."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from grundy.errors import GrundyError, TooLargeError
+
+__all__ = ["decode", "read_bytes", "replacing"]
+
+MAX_FILE_BYTES = 64 << 20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise GrundyError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError(f"{path}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file saved as UTF-8, as UTF-16 with its mark, or by older Windows."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only once it is complete."""
+    target = path.resolve()
+    try:
+        if target.exists() and not target.is_file():  # a pipe or device must not be replaced
+            with path.open("wb") as file:
+                yield file
+            return
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GrundyError(f"{path}: cannot be written: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""From labelled points to the shortest formula found that fits them. Nothing here is trusted."""

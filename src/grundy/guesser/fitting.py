@@ -1,0 +1,86 @@
+"""Fitting a short condition to labelled points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.guesser.atoms import Pool
+from grundy.guesser.covering import cover
+from grundy.guesser.features import bases, features, length
+from grundy.guesser.periodic import fit_periodic
+from grundy.limits.budget import Budget
+from grundy.logic.arrays import Columns, Mask, holds
+from grundy.logic.conditions import negate
+from grundy.logic.sampling import constants_in, select
+from grundy.logic.terms import Expr
+
+__all__ = ["MAX_LENGTH", "fit"]
+
+TRAINING_POINTS = 3_000
+ROUNDS = 4
+MAX_LENGTH = 110.0
+# Once a formula is this short, the search that comes next is not worth its time.
+GOOD_ENOUGH = {False: 7.0, True: 16.0}
+
+
+def fit(
+    columns: Columns, labels: Mask, hints: Sequence[Expr], budget: Budget, limit: float = MAX_LENGTH
+) -> Expr | None:
+    """Return a condition that is true at exactly the true points, or None if no short one is found.
+
+    The comparisons and constants in `hints` are tried beside the usual ones.
+    """
+    if labels.all() or not labels.any():
+        return bool(labels.any())
+    columns = {name: column for name, column in columns.items() if column.min() < column.max()}
+    periodic = None
+    if len(columns) == 1:
+        [(name, numbers)] = columns.items()
+        if (periodic := fit_periodic(name, numbers, labels)) is not None:
+            if length(periodic) <= GOOD_ENOUGH[False] or length(periodic) > 4 * MAX_LENGTH:
+                return periodic
+            hints, limit = [periodic, *hints], min(limit, length(periodic))
+    training = _training_set(columns, labels)
+    for _ in range(ROUNDS):
+        if (found := _search(select(columns, training), labels[training], hints, limit, budget)) is None:
+            break
+        wrong = np.flatnonzero(holds(found, columns) != labels)
+        if not wrong.size:
+            return found
+        training = np.union1d(training, _some(wrong, TRAINING_POINTS // 10))
+    return periodic
+
+
+def _some(indices: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    return indices if len(indices) <= count else np.random.default_rng(0).choice(indices, count, replace=False)
+
+
+def _training_set(columns: Columns, labels: Mask) -> NDArray[np.intp]:
+    """Return the smallest points, and as many of each label from anywhere."""
+    if len(labels) <= TRAINING_POINTS:
+        return np.arange(len(labels))
+    third = TRAINING_POINTS // 3
+    sizes = np.max([np.abs(column) for column in columns.values()], axis=0)
+    changes = np.flatnonzero(labels[1:] != labels[:-1])  # neighbours in the table that differ
+    edges = _some(changes, third // 4)
+    parts = [np.argpartition(sizes, third)[:third], edges, edges + 1]
+    parts += [_some(np.flatnonzero(labels == label), third * 3 // 4) for label in (True, False)]
+    return np.unique(np.concatenate(parts))
+
+
+def _search(columns: Columns, labels: Mask, hints: Sequence[Expr], limit: float, budget: Budget) -> Expr | None:
+    best: Expr | None = None
+    constants = set(sorted(constants_in(*hints))[-12:])
+    choices = list(bases(columns, labels))[::-1]
+    for is_wide in (False, True) if len(columns) > 1 else (False,):
+        if best is not None and length(best) <= GOOD_ENOUGH[is_wide]:
+            break
+        for basis in choices:
+            pool = Pool(features(columns, labels, basis, hints, is_wide=is_wide), constants)
+            for is_negated in sorted((False, True), key=lambda flip: (labels ^ flip).sum()):
+                most = limit if is_wide or len(columns) == 1 else limit / 2
+                found = cover(pool, labels ^ is_negated, 4, most, budget)
+                if found is not None and length(found) < limit:
+                    best, limit = negate(found) if is_negated else found, length(found)
+    return best

@@ -1,0 +1,1 @@
+"""Bounds on time and memory, and the worker process that enforces them."""

@@ -1,0 +1,1 @@
+"""Integer arithmetic and conditions as data. This package knows no games."""

@@ -1,0 +1,95 @@
+"""The values of a term at many points at once, exactly: 64 bits where they suffice."""
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.logic.evaluation import evaluator
+from grundy.logic.terms import OPERATIONS, Expr, Term
+
+__all__ = ["Columns", "Mask", "holds", "values"]
+
+Columns: TypeAlias = Mapping[str, NDArray[np.int64]]
+"""The coordinates of many points; the arrays broadcast against each other."""
+Mask: TypeAlias = NDArray[np.bool_]
+
+SAFE = 1 << 62
+_CANNOT_GROW = {
+    "min": np.minimum,
+    "max": np.maximum,
+    "xor": np.bitwise_xor,
+    "bitand": np.bitwise_and,
+    "bitor": np.bitwise_or,
+    "and": np.logical_and,
+    "or": np.logical_or,
+}
+
+
+def values(expr: Expr, columns: Columns) -> NDArray[Any]:
+    """Return the value of `expr` at each point; the result may be a read-only view."""
+    done: dict[Term, NDArray[Any]] = {}
+
+    def visit(part: Expr) -> NDArray[Any]:
+        if not isinstance(part, Term):
+            return np.array([part], dtype=None if abs(part) < SAFE else object)
+        if part not in done:
+            if part.op == "var":
+                done[part] = columns[part.data[0]]
+            elif part.op in ("first", "pow"):
+                done[part] = _pointwise(part, columns)
+            else:
+                done[part] = _apply(part, [visit(arg) for arg in part.args])
+        return done[part]
+
+    return np.broadcast_to(visit(expr), np.broadcast_shapes(*(c.shape for c in columns.values())))
+
+
+def holds(condition: Expr, columns: Columns) -> Mask:
+    return values(condition, columns).astype(bool, copy=False)
+
+
+def _magnitude(array: NDArray[Any]) -> int:
+    return max(1, abs(int(array.max(initial=0))), abs(int(array.min(initial=0))))
+
+
+def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
+    return array.astype(np.int64) if _magnitude(array) < SAFE else array
+
+
+def _pointwise(term: Term, columns: Columns) -> NDArray[Any]:
+    names, at = sorted(term.names), evaluator(term)
+    each = np.frompyfunc(lambda *point: at(dict(zip(names, point, strict=True))), len(names), 1)
+    return _narrowed(np.asarray(each(*(columns[name].astype(object) for name in names))))
+
+
+def _apply(term: Term, args: list[NDArray[Any]]) -> Any:
+    match term.op:
+        case "sum":
+            weighted = list(zip(term.data[1:], args, strict=True))
+            if abs(term.data[0]) + sum(abs(w) * _magnitude(a) for w, a in weighted) >= SAFE:
+                weighted = [(weight, arg.astype(object)) for weight, arg in weighted]
+            return sum((weight * arg for weight, arg in weighted), term.data[0])
+        case "ite":
+            return np.where(args[0], args[1], args[2])
+        case "ge":
+            return args[0] >= 0
+        case "in":
+            if len(term.data) == 1:
+                return args[0] == term.data[0]
+            fits = max(-term.data[0], term.data[-1]) < SAFE
+            return np.isin(args[0], np.array(term.data, dtype=np.int64 if fits else object))
+        case "not":
+            return np.logical_not(args[0])
+        case "abs":
+            return np.abs(args[0])
+        case "div" | "mod" if isinstance(term.args[1], int):
+            return args[0] // args[1] if term.op == "div" else args[0] % args[1]
+        case "mul" if _magnitude(args[0]) * _magnitude(args[1]) < SAFE:
+            return args[0] * args[1]
+        case op if op in _CANNOT_GROW:
+            return reduce(_CANNOT_GROW[op], args)
+    each = np.frompyfunc(OPERATIONS[term.op], len(args), 1)
+    return _narrowed(np.asarray(each(*(arg.astype(object) for arg in args))))

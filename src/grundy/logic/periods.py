@@ -1,0 +1,105 @@
+"""Conditions in one natural unknown repeat from some point on. This finds where, and how often.
+
+A linear term f is *settled* from `start` with `period` and `rise` when
+f(n + period) == f(n) + rise for every n >= start. Each operation keeps terms settled, so a condition
+(rise 0) takes all of its values below start + period.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from grundy.errors import TooLargeError
+from grundy.logic.arithmetic import sub
+from grundy.logic.arrays import holds
+from grundy.logic.evaluation import evaluator
+from grundy.logic.terms import Expr, Term
+
+__all__ = ["least_solution", "window"]
+
+MAX_WINDOW = 20_000_000
+MAX_LISTED_PERIOD = 100_000
+CHUNK = 1 << 16
+
+
+class Settled(NamedTuple):
+    start: int
+    period: int
+    rise: int
+
+
+def window(condition: Expr, name: str) -> int:
+    """Return N such that a linear `condition` that holds for some natural holds for one below N."""
+    done: dict[Term, Settled] = {}
+
+    def settle(expr: Expr) -> Settled:
+        if not isinstance(expr, Term):
+            return Settled(0, 1, 0)
+        if expr not in done:
+            done[expr] = found = settle_term(expr)
+            if found.start + found.period > MAX_WINDOW:
+                raise TooLargeError(f"the pattern does not repeat within {MAX_WINDOW:,} positions")
+        return done[expr]
+
+    def leaves(expr: Expr, low: int, high: int) -> Settled:
+        """Settle `expr` so late that, if it drifts at all, it has left low..high for good."""
+        start, period, rise = settle(expr)
+        if rise == 0:
+            return Settled(start, period, 0)
+        if period > MAX_LISTED_PERIOD:
+            raise TooLargeError(f"a comparison has a period above {MAX_LISTED_PERIOD:,}")
+        at = evaluator(expr)
+        seen = [at({name: n}) for n in range(start, start + period)]
+        distance = high - min(seen) if rise > 0 else max(seen) - low
+        return Settled(start + max(0, distance // abs(rise) + 1) * period, period, rise)
+
+    def together(parts: list[Settled]) -> tuple[int, int, list[int]]:
+        period = math.lcm(*(part.period for part in parts))
+        rises = [part.rise * (period // part.period) for part in parts]
+        return max(part.start for part in parts), period, rises
+
+    def settle_term(term: Term) -> Settled:
+        if term.op == "var":
+            return Settled(0, 1, 1)
+        start, period, rises = together([settle(arg) for arg in term.args])
+        match term.op, term.args:
+            case "sum", _:
+                weighted = zip(term.data[1:], rises, strict=True)
+                return Settled(start, period, sum(weight * rise for weight, rise in weighted))
+            case "div" | "mod", (_, int(by)):
+                times = by // math.gcd(by, rises[0])
+                return Settled(start, period * times, rises[0] * times // by * (term.op == "div"))
+            case "ge", (gap,):
+                return leaves(gap, 0, 0)._replace(rise=0)
+            case "in", (form,):
+                return leaves(form, term.data[0], term.data[-1])._replace(rise=0)
+            case "not" | "and" | "or", _:
+                return Settled(start, period, 0)
+            case "abs", (arg,):
+                return leaves(arg, 0, 0)._replace(rise=abs(rises[0]))
+            case "min" | "max", args:
+                gaps = [leaves(sub(a, b), 0, 0) for i, a in enumerate(args) for b in args[:i]]
+                rise = min(rises) if term.op == "min" else max(rises)
+                return Settled(max(start, *(gap.start for gap in gaps)), period, rise)
+            case "ite", (test, _, _):
+                if rises[1] == rises[2]:
+                    return Settled(start, period, rises[1])
+                at = evaluator(test)
+                taken = {at({name: n}) for n in range(start, start + settle(test).period)}
+                if len(taken) == 1:
+                    return Settled(start, period, rises[1] if taken.pop() else rises[2])
+        raise TooLargeError("the moves are not bounded steps")
+
+    start, period, _ = settle(condition)
+    return start + period
+
+
+def least_solution(condition: Expr, name: str) -> int | None:
+    """Return the least natural that meets a linear `condition`; TooLargeError past the limits."""
+    size = window(condition, name)
+    for first in range(0, size, CHUNK):
+        found = holds(condition, {name: np.arange(first, min(first + CHUNK, size))})
+        if found.any():
+            return first + int(found.argmax())
+    return None

@@ -1,0 +1,116 @@
+"""Rewriting terms: substitution, and case splits that leave one unknown in linear places."""
+
+from collections.abc import Iterator, Mapping
+
+from grundy.logic.arithmetic import combine, div, ite, mul, operation, sub
+from grundy.logic.conditions import all_of, among, any_of, choose, conjuncts, ge, negate
+from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
+
+__all__ = ["assuming", "branching", "replace", "slope", "spread_bounds", "substitute"]
+
+
+def _rebuild(term: Term, args: list[Expr]) -> Expr:
+    match term.op:
+        case "sum":
+            return combine(zip(args, term.data[1:], strict=True), term.data[0])
+        case "ite":
+            return ite(*args)
+        case "ge":
+            return ge(args[0])
+        case "in":
+            return among(args[0], term.data)
+        case "not":
+            return negate(args[0])
+        case "and":
+            return all_of(args)
+        case "or":
+            return any_of(args)
+        case "first":
+            return Term("first", tuple(args), term.data)
+    return operation(term.op, *args)
+
+
+def replace(expr: Expr, replacements: Mapping[Term, Expr]) -> Expr:
+    """Return `expr` with the given subterms replaced, all at once."""
+    done = dict(replacements)
+    touched = frozenset().union(*(term.names for term in replacements))
+
+    def visit(part: Expr) -> Expr:
+        if not isinstance(part, Term) or part.names.isdisjoint(touched):
+            return part
+        if part not in done:
+            args = [visit(arg) for arg in part.args]
+            done[part] = part if tuple(args) == part.args else _rebuild(part, args)
+        return done[part]
+
+    return visit(expr)
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    return replace(expr, {var(name): values[name] for name in names_in(expr) if name in values})
+
+
+def assuming(expr: Expr, fact: Expr) -> Expr:
+    """Return a simpler `expr` that has the same value wherever `fact` holds."""
+    known: dict[Term, Expr] = {}
+    for part in (fact, *conjuncts(fact)):
+        if isinstance(part, Term) and isinstance(opposite := negate(part), Term):
+            known[part], known[opposite] = True, False
+    return replace(expr, known)
+
+
+def slope(expr: Expr, name: str) -> tuple[int, Expr] | None:
+    """Return (c, rest) with `expr == c * name + rest`, or None if `expr` is not of that form."""
+    weight = linear_parts(expr)[1].get(var(name), 0)
+    rest = sub(expr, mul(var(name), weight))
+    return None if name in names_in(rest) else (weight, rest)
+
+
+def _branches(term: Term) -> tuple[Expr, Expr, Expr]:
+    """Return (test, yes, no) for an `ite`, `abs`, `min` or `max`."""
+    if term.op == "ite":
+        return term.args[0], term.args[1], term.args[2]
+    if term.op == "abs":
+        return ge(term.args[0]), term.args[0], mul(term.args[0], -1)
+    head, *others = term.args
+    rest = others[0] if len(others) == 1 else operation(term.op, *others)
+    return ge(rest, head) if term.op == "min" else ge(head, rest), head, rest
+
+
+def branching(name: str, *exprs: Expr) -> Iterator[tuple[Term, Expr, Expr, Expr]]:
+    """Yield (term, test, yes, no) for each subterm with two branches that involves `name`."""
+    for term in subterms(*exprs):
+        if term.op in ("ite", "abs", "min", "max") and name in term.names:
+            yield term, *_branches(term)
+
+
+def spread_bounds(condition: Expr, name: str) -> Expr:
+    """Rewrite the comparisons that involve `name` without `min`, `max`, `abs` and `//`."""
+    if not isinstance(condition, Term) or name not in condition.names:
+        return condition
+    if condition.op in ("and", "or"):
+        return _rebuild(condition, [spread_bounds(part, name) for part in condition.args])
+    if condition.op != "ge":
+        return condition
+    atoms = linear_parts(condition.args[0])[1]
+    for atom, weight in atoms.items():
+        rest = sub(condition.args[0], mul(atom, weight))
+        if atom.op in ("min", "max", "abs"):
+            sides = (*atom.args, mul(atom.args[0], -1)) if atom.op == "abs" else atom.args
+            needs_all = (atom.op == "min") == (weight > 0)
+            if needs_all or name in atom.names:
+                parts = (spread_bounds(ge(mul(side, weight), mul(rest, -1)), name) for side in sides)
+                return all_of(parts) if needs_all else any_of(parts)
+        elif name not in atom.names:
+            continue
+        elif atom.op == "ite":
+            yes, no = (ge(mul(side, weight), mul(rest, -1)) for side in atom.args[1:])
+            return spread_bounds(choose(atom.args[0], yes, no), name)
+        elif atom.op == "div" and isinstance(by := atom.args[1], int):
+            whole = div(rest, abs(weight))
+            if name in names_in(whole) and slope(whole, name) is None:
+                continue
+            if weight > 0:  # x // by >= -whole
+                return spread_bounds(ge(atom.args[0], mul(whole, -by)), name)
+            return spread_bounds(ge(combine(((whole, by),), by - 1), atom.args[0]), name)
+    return condition

@@ -1,0 +1,68 @@
+"""Points on which to try conditions out before a solver is asked."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from grundy.logic.arrays import Columns, Mask, holds
+from grundy.logic.evaluation import Point
+from grundy.logic.terms import Expr, linear_parts, subterms
+
+__all__ = ["constants_in", "point_at", "scatter", "select", "with_points"]
+
+GRID_POINTS = 1_500
+
+
+def select(columns: Columns, kept: Mask | slice | np.typing.NDArray[np.intp]) -> Columns:
+    return {name: column[kept] for name, column in columns.items()}
+
+
+def point_at(columns: Columns, index: int) -> Point:
+    return {name: int(column[index]) for name, column in columns.items()}
+
+
+def with_points(columns: Columns, points: Sequence[Point]) -> Columns:
+    """Return `columns` with more points; those that do not fit in 64 bits are left out."""
+    small = [p for p in points if all(abs(p[name]) < 1 << 50 for name in columns)]
+    return {
+        name: np.concatenate([column, np.array([p[name] for p in small], dtype=np.int64)])
+        for name, column in columns.items()
+    }
+
+
+def constants_in(*exprs: Expr) -> set[int]:
+    """Return the magnitudes of the offsets, listed values and moduli in `exprs`."""
+    found = {abs(expr) for expr in exprs if type(expr) is int}
+    for term in subterms(*exprs):
+        found |= {abs(arg) for arg in term.args if type(arg) is int}
+        if term.op == "in":
+            found |= {abs(term.data[0]), abs(term.data[-1])}
+        elif term.op == "sum":
+            found.add(abs(linear_parts(term)[0]))
+    return found
+
+
+def scatter(names: tuple[str, ...], signed: frozenset[str], condition: Expr) -> Columns:
+    """Return points that meet `condition`, smallest first: a grid, and random ones farther out."""
+    scale = min(3 * max(constants_in(condition), default=0), 1 << 40)
+    columns = _cloud(names, signed, scale)
+    return select(columns, holds(condition, columns))
+
+
+@lru_cache(maxsize=32)
+def _cloud(names: tuple[str, ...], signed: frozenset[str], scale: int) -> Columns:
+    chance, size = np.random.default_rng(0), len(names)
+    side = max(2, min(200, int(GRID_POINTS ** (1 / size))))
+    blocks = [np.indices((side,) * size).reshape(size, -1)] if size <= 10 else []
+    for top in (2 * side + 8, 6 * side + 40, max(scale, 1_000)):
+        block = chance.integers(0, top, (size, 500))
+        near = block[:1] + chance.integers(0, 4, block.shape)
+        small = chance.integers(0, 6, block.shape)
+        blocks.append(np.choose(chance.integers(0, 5, block.shape), [block, block, block, near, small]))
+    points = np.concatenate(blocks, axis=1)
+    if signed:
+        flips = np.array([[name in signed] for name in names]) & (chance.random(points.shape) < 0.6)
+        points = np.concatenate([points, np.where(flips, -points, points)], axis=1)
+    points = np.unique(points, axis=1)
+    return dict(zip(names, points[:, np.abs(points).sum(axis=0).argsort(kind="stable")], strict=True))

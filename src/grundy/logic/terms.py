@@ -1,0 +1,191 @@
+"""Terms: integer expressions over named unknowns, kept in a normal form.
+
+Constants are plain `int` and `bool`. Every operation means what it means in Python, and is total:
+where Python would raise (a zero divisor, a negative exponent) the value is 0.
+
+| op                | args          | data                     |
+|-------------------|---------------|--------------------------|
+| var               |               | the name                 |
+| sum               | atoms         | constant, coefficients   |
+| ite               | test, yes, no |                          |
+| first             | test          | the counter that it binds|
+| ge (at least 0)   | a number      |                          |
+| in                | a number      | the values, sorted       |
+| not, and, or      | conditions    |                          |
+| `OPERATIONS`      | numbers       |                          |
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from grundy.errors import TooLargeError
+
+__all__ = [
+    "OPERATIONS",
+    "Expr",
+    "Span",
+    "Term",
+    "is_condition",
+    "is_linear",
+    "linear_parts",
+    "names_in",
+    "span",
+    "subterms",
+    "var",
+]
+
+MAX_BITS = 1 << 20
+MAX_TERM_LENGTH = 400_000
+CONDITIONS = frozenset({"ge", "in", "not", "and", "or"})
+
+Span: TypeAlias = tuple[int | None, int | None]
+"""Least and greatest value; None where there is no bound."""
+
+
+class Term:
+    """An immutable expression. Two terms are equal when they are built alike."""
+
+    __slots__ = ("args", "data", "key", "names", "op", "span")
+
+    def __init__(self, op: str, args: tuple["Expr", ...], data: tuple[Any, ...] = ()) -> None:
+        self.op, self.args, self.data = op, args, data
+        parts = [a.key if isinstance(a, Term) else _key(a) for a in (*args, *data)]
+        self.key: str = data[0] if op == "var" else f"~{op}({','.join(parts)})"
+        if len(self.key) > MAX_TERM_LENGTH:
+            raise TooLargeError("the expression grows too large")
+        names = frozenset(data) if op == "var" else frozenset().union(*map(names_in, args))
+        self.names: frozenset[str] = names - {data[0]} if op == "first" else names
+        self.span: Span = _span_of(op, [span(a) for a in args], data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return self.key
+
+    def __bool__(self) -> bool:
+        raise TypeError("a term has no truth value until its unknowns have values")
+
+
+Expr: TypeAlias = int | Term
+
+
+def _key(constant: object) -> str:
+    return hex(constant) if type(constant) is int else str(constant)
+
+
+def var(name: str) -> Term:
+    return Term("var", (), (name,))
+
+
+def names_in(expr: Expr) -> frozenset[str]:
+    return expr.names if isinstance(expr, Term) else frozenset()
+
+
+def span(expr: Expr) -> Span:
+    """Return bounds that hold whatever the unknowns are."""
+    return expr.span if isinstance(expr, Term) else (expr, expr)
+
+
+def is_condition(expr: object) -> bool:
+    return expr.op in CONDITIONS if isinstance(expr, Term) else isinstance(expr, bool)
+
+
+def linear_parts(expr: Expr) -> tuple[int, Mapping[Term, int]]:
+    """Return the constant of `expr` and the coefficient of each of its atoms."""
+    if not isinstance(expr, Term):
+        return int(expr), {}
+    if expr.op != "sum":
+        return 0, {expr: 1}
+    atoms = (atom for atom in expr.args if isinstance(atom, Term))
+    return expr.data[0], dict(zip(atoms, expr.data[1:], strict=True))
+
+
+def subterms(*exprs: Expr) -> Iterator[Term]:
+    """Yield each distinct term inside `exprs`, parents first."""
+    seen: set[Term] = set()
+    stack = list(reversed(exprs))
+    while stack:
+        term = stack.pop()
+        if isinstance(term, Term) and term not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(term.args))
+
+
+def is_linear(*exprs: Expr) -> bool:
+    """Tell whether `exprs` lie in Presburger arithmetic."""
+    return all(
+        isinstance(term.args[1], int)
+        if term.op in ("div", "mod")
+        else term.op in CONDITIONS or term.op in ("var", "sum", "ite", "min", "max", "abs")
+        for term in subterms(*exprs)
+    )
+
+
+def _product(a: int, b: int) -> int:
+    if a.bit_length() + b.bit_length() > MAX_BITS:
+        raise TooLargeError(f"a product has more than {MAX_BITS:,} binary digits")
+    return a * b
+
+
+def _power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        return 0
+    if (abs(base).bit_length() - 1) * exponent > MAX_BITS:
+        raise TooLargeError(f"a power has more than {MAX_BITS:,} binary digits")
+    return int(base**exponent)
+
+
+OPERATIONS: dict[str, Callable[..., int]] = {
+    "mul": _product,
+    "div": lambda a, b: a // b if b else 0,
+    "mod": lambda a, b: a % b if b else 0,
+    "pow": _power,
+    "min": lambda *args: min(args),
+    "max": lambda *args: max(args),
+    "abs": abs,
+    "xor": operator.xor,
+    "bitand": operator.and_,
+    "bitor": operator.or_,
+    "gcd": math.gcd,
+    "isqrt": lambda a: math.isqrt(max(a, 0)),
+    "bit_length": int.bit_length,
+    "bit_count": int.bit_count,
+}
+
+
+def _extreme(pick: Callable[..., int], bounds: list[int | None], *, need_all: bool) -> int | None:
+    known = [bound for bound in bounds if bound is not None]
+    return pick(known) if known and (len(known) == len(bounds) or not need_all) else None
+
+
+def _span_of(op: str, spans: list[Span], data: tuple[Any, ...]) -> Span:
+    lows, highs = [s[0] for s in spans], [s[1] for s in spans]
+    match op:
+        case "sum":
+            low = high = data[0]
+            for ends, weight in zip(spans, data[1:], strict=True):
+                least, most = ends if weight > 0 else ends[::-1]
+                low = None if low is None or least is None else low + weight * least
+                high = None if high is None or most is None else high + weight * most
+            return low, high
+        case "ite":
+            return _extreme(min, lows[1:], need_all=True), _extreme(max, highs[1:], need_all=True)
+        case "min":
+            return _extreme(min, lows, need_all=True), _extreme(min, highs, need_all=False)
+        case "max":
+            return _extreme(max, lows, need_all=False), _extreme(max, highs, need_all=True)
+        case "mod" | "div" if (by := lows[1]) is not None and by > 0 and by == highs[1]:
+            if op == "mod":
+                return 0, by - 1
+            least, most = spans[0]
+            return None if least is None else least // by, None if most is None else most // by
+        case "abs" | "gcd" | "isqrt" | "bit_length" | "bit_count" | "first":
+            return 0, None
+    return None, None

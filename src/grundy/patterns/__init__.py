@@ -1,0 +1,1 @@
+"""Patterns and their proofs as data, and the certificate format."""

@@ -1,0 +1,101 @@
+"""What a proof consists of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grundy.answer import Outcome
+from grundy.logic.conditions import all_of, conjuncts, negate
+from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.printing import show
+from grundy.logic.terms import Expr
+from grundy.rules.ir import IR
+
+__all__ = [
+    "INDUCTION",
+    "WINDOW",
+    "ModeProof",
+    "Pattern",
+    "Play",
+    "Proof",
+    "Ranks",
+    "Strategy",
+    "scope_text",
+]
+
+INDUCTION = "induction"
+WINDOW = "induction over a repeated window"
+
+
+class Pattern(NamedTuple):
+    """A split of states into wins, draws (`draws` and not `wins`) and losses (the rest)."""
+
+    wins: Expr
+    draws: Expr = False
+
+    def where(self, outcome: Outcome) -> Expr:
+        if outcome is Outcome.WIN:
+            return self.wins
+        return all_of((negate(self.wins), self.draws if outcome is Outcome.DRAW else negate(self.draws)))
+
+    def at(self, point: Point) -> Outcome:
+        if evaluate(self.wins, point):
+            return Outcome.WIN
+        return Outcome.DRAW if evaluate(self.draws, point) else Outcome.LOSS
+
+
+class Play(NamedTuple):
+    """Where `when` holds, make the mode's move with this number and these counters."""
+
+    when: Expr
+    move: int
+    counters: tuple[Expr, ...]
+
+
+Strategy = Mapping[Outcome, tuple[Play, ...]]
+"""Plays that win, plays that hold a draw, and under misère plays that show a loser has a move."""
+
+
+class Ranks(NamedTuple):
+    """The ranking of a mode's wins and of its losses: tuples, compared from the left."""
+
+    win: tuple[Expr, ...]
+    loss: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class ModeProof:
+    invariant: Expr
+    pattern: Pattern
+    ranks: Ranks
+    strategy: Strategy
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A proof that `pattern` gives the outcome of each position that meets `starts`."""
+
+    game: str
+    constants: Mapping[str, str]
+    ir: IR
+    starts: Expr
+    pattern: Pattern
+    method: str
+    modes: tuple[ModeProof, ...]
+
+    @property
+    def scope(self) -> str:
+        return scope_text(self.ir.position, self.starts, self.constants)
+
+
+def scope_text(position: tuple[str, ...], starts: Expr, constants: Mapping[str, str]) -> str:
+    """Return words for the positions that meet `starts`, such as "all d >= 1"."""
+    names = ", ".join(position)
+    if starts is True:
+        text = f"all {names} >= 0"
+    elif len(position) == len(conjuncts(starts)) == 1 and show(starts).startswith(f"{names} >= "):
+        text = f"all {show(starts)}"
+    else:
+        text = f"all {names} with {show(starts)}"
+    settings = ", ".join(f"{name}={value}" for name, value in constants.items())
+    return f"{text}, at {settings}" if settings else text

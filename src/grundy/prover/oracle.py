@@ -1,0 +1,96 @@
+"""Finding states that meet a condition, or showing that there are none."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from grundy.errors import TooLargeError
+from grundy.limits.budget import Budget
+from grundy.logic.arithmetic import add, operation
+from grundy.logic.arrays import Columns
+from grundy.logic.conditions import all_of, eq, ge
+from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.periods import least_solution
+from grundy.logic.sampling import scatter
+from grundy.logic.terms import Expr, names_in, var
+from grundy.rules.ir import IR
+
+__all__ = ["NoProofError", "Oracle"]
+
+QUERY_SECONDS = 10
+
+
+class NoProofError(Exception):
+    """A step of the proof was not found; the message says which."""
+
+
+class Oracle:
+    """Answers for the states of one game: the position is always natural."""
+
+    def __init__(self, ir: IR, budget: Budget) -> None:
+        self.ir, self.budget = ir, budget
+        self.has_one_bounded_heap = len(ir.variables) == 1 and not any(m.loops for _, m in ir.moves())
+        self._answers: dict[Expr, Point | None] = {}
+
+    def samples(self, condition: Expr) -> Columns:
+        return scatter(self.ir.variables, frozenset(self.ir.initial), condition)
+
+    def find(self, *conditions: Expr) -> Point | None:
+        """Return some state, with values for any counters, that meets all the conditions."""
+        condition = all_of((self.ir.naturals, *conditions))
+        if condition not in self._answers:
+            self._answers[condition] = self._decide(condition)
+        found = self._answers[condition]
+        if found is None:
+            return None
+        return dict.fromkeys({*self.ir.variables}.union(*map(names_in, conditions)), 0) | dict(found)
+
+    def _decide(self, condition: Expr) -> Point | None:
+        if self.has_one_bounded_heap and names_in(condition) == {name := self.ir.position[0]}:
+            with suppress(TooLargeError):
+                self.budget.tick("proving")
+                least = least_solution(condition, name)
+                return None if least is None else {name: least}
+        return self.solve(condition)
+
+    def solve(self, *conditions: Expr, seconds: float = QUERY_SECONDS) -> Point | None:
+        """Return a solution in any integer unknowns."""
+        if all(isinstance(condition, bool) for condition in conditions):
+            return {} if all(conditions) else None
+        from grundy.prover.smt import UnknownError, ask_z3
+
+        self.budget.tick("proving")
+        try:
+            return ask_z3(conditions, min(seconds, self.budget.seconds))
+        except UnknownError:
+            self.budget.check()
+            raise NoProofError("Z3 could not decide a step of the induction") from None
+
+    def small(self, *conditions: Expr) -> Point | None:
+        """Return a state that meets the conditions, within a small factor of the least size."""
+        if (found := self.find(*conditions)) is None:
+            return None
+        size, bound = self._size(self.ir.variables), 16
+        while bound < evaluate(size, found):
+            if (smaller := self.find(*conditions, ge(bound, size))) is not None:
+                return smaller
+            bound *= 2 if bound < 1 << 24 else bound
+        return found
+
+    def least(self, *conditions: Expr) -> Point | None:
+        """Return the least position that meets the conditions: by its sum, then from the left."""
+        best, fixed = self.small(*conditions), list(conditions)
+        if best is None:
+            return None
+        for measure in (self._size(self.ir.position), *map(var, self.ir.position[:-1])):
+            low = 0
+            while low < (high := evaluate(measure, best)):
+                middle = (low + high) // 2
+                if (better := self.find(*fixed, ge(middle, measure))) is None:
+                    low = middle + 1
+                else:
+                    best = better
+            fixed.append(eq(measure, low))
+        return best
+
+    def _size(self, names: Sequence[str]) -> Expr:
+        return add(*(operation("abs", var(n)) if n in self.ir.initial else var(n) for n in names))

@@ -1,0 +1,91 @@
+"""Asking Z3 for a solution of a linear condition."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import z3
+
+from grundy.logic.conditions import runs
+from grundy.logic.evaluation import Point
+from grundy.logic.terms import Expr, Term
+
+__all__ = ["UnknownError", "ask_z3"]
+
+FIRST_SECONDS = 0.5
+
+
+class UnknownError(Exception):
+    """Z3 answered `unknown`."""
+
+
+def _constant(value: int) -> str:
+    return str(value).lower() if value >= 0 else f"(- {-value})"
+
+
+def _script(conditions: Sequence[Expr]) -> tuple[str, dict[str, str]]:
+    """Return SMT-LIB text that asserts `conditions`, and the symbol of each unknown in it."""
+    symbols: dict[str, str] = {}
+    named: dict[Term, str] = {}
+    bindings: list[str] = []
+
+    def bind(text: str) -> str:
+        bindings.append(f"(let ((t{len(bindings)} {text}))")
+        return f"t{len(bindings) - 1}"
+
+    def write(expr: Expr) -> str:
+        if not isinstance(expr, Term):
+            return _constant(expr)
+        if expr.op == "var":
+            return symbols.setdefault(expr.data[0], f"x{len(symbols)}")
+        if expr not in named:
+            named[expr] = bind(spell(expr, [write(arg) for arg in expr.args]))
+        return named[expr]
+
+    def spell(term: Term, args: list[str]) -> str:
+        match term.op:
+            case "sum":
+                products = (f"(* {_constant(w)} {a})" for w, a in zip(term.data[1:], args, strict=True))
+                return f"(+ {_constant(term.data[0])} {' '.join(products)})"
+            case "min" | "max":
+                order = "<=" if term.op == "min" else ">="
+                return reduce(lambda a, b: bind(f"(ite ({order} {a} {b}) {a} {b})"), args)
+            case "ge":
+                return f"(>= {args[0]} 0)"
+            case "in":
+                tests = (
+                    f"(= {args[0]} {_constant(low)})" if low == high else f"(<= {_constant(low)} {args[0]} {_constant(high)})"
+                    for low, high in runs(term.data)
+                )
+                return f"(or {' '.join(tests)})"
+        # SMT-LIB's div and mod are Python's for a positive divisor, and terms have no other.
+        return f"({term.op} {' '.join(args)})"
+
+    body = f"(and {' '.join(map(write, conditions))})"
+    declared = "".join(f"(declare-const {symbol} Int)" for symbol in symbols.values())
+    return f"{declared}(assert {''.join(bindings)} {body}{')' * len(bindings)})", symbols
+
+
+def ask_z3(conditions: Sequence[Expr], seconds: float) -> Point | None:
+    """Return a solution, or None if Z3 says `unsat`."""
+    script, symbols = _script(conditions)
+    # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
+    attempts = (
+        (z3.SimpleSolver, {}, min(seconds, FIRST_SECONDS)),
+        (z3.SimpleSolver, {"arith.solver": 2}, seconds / 4),
+        (z3.Solver, {}, seconds),
+    )
+    for make, settings, limit in attempts:
+        solver = make()
+        for name, value in {**settings, "timeout": max(1, int(limit * 1000))}.items():
+            solver.set(name, value)
+        solver.from_string(script)
+        answer = solver.check()
+        if answer == z3.unsat:
+            return None
+        if answer == z3.sat:
+            model = solver.model()
+            return {
+                name: model.eval(z3.Int(symbol), model_completion=True).as_long()
+                for name, symbol in symbols.items()
+            }
+    raise UnknownError

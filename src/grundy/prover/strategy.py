@@ -1,0 +1,83 @@
+"""Finding finitely many plays that together serve every state with a given outcome."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from grundy.answer import Outcome
+from grundy.logic.arrays import holds
+from grundy.logic.conditions import any_of, negate
+from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.printing import show
+from grundy.logic.rewriting import substitute
+from grundy.logic.sampling import point_at, select
+from grundy.logic.terms import Expr
+from grundy.patterns.proof import Play, Strategy
+from grundy.prover.equations import BrokenError, Equations
+from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.witnesses import generalise
+from grundy.rules.ir import Fault
+
+__all__ = ["find_strategy"]
+
+MAX_PLAYS = 400
+MAX_STUCK = 8
+
+
+def find_strategy(oracle: Oracle, equations: Equations, mode: int) -> Strategy:
+    """Return plays whose `when` is exactly where they serve; raise BrokenError where none does."""
+    needed = (Outcome.WIN, Outcome.DRAW, *([Outcome.LOSS] if equations.ir.misere else []))
+    return {outcome: _cover(oracle, equations, mode, outcome) for outcome in needed}
+
+
+def _cover(oracle: Oracle, equations: Equations, mode: int, outcome: Outcome) -> tuple[Play, ...]:
+    ir, states = equations.ir, equations.states(mode, outcome)
+    may_be_stuck = ir.misere and outcome is Outcome.WIN
+    has_move = any_of(move.is_legal for move in ir.modes[mode].moves) if may_be_stuck else True
+    unserved = oracle.samples(states)
+    plays: list[Play] = []
+    stuck = 0
+    while len(plays) < MAX_PLAYS:
+        is_sample = len(unserved[ir.position[0]]) > 0
+        left = (states, has_move, *(negate(play.when) for play in plays))
+        if (point := point_at(unserved, 0) if is_sample else oracle.small(*left)) is None:
+            return _needed(oracle, plays, states)
+        point = {name: point[name] for name in ir.variables}
+        candidates = list(_plays_at(oracle, equations, mode, outcome, point))
+        if not candidates:
+            if not is_sample or oracle.solve(substitute(has_move, point)) is not None:
+                raise BrokenError(mode, point)
+            # This sample wins by having no move. If many do, the solver is left to find the rest.
+            stuck += 1
+            unserved = select(unserved, slice(1, None if stuck < MAX_STUCK else 0))
+            continue
+        best = max(
+            candidates,
+            key=lambda play: (int(holds(play.when, unserved).sum()), -sum(len(show(c)) for c in play.counters)),
+        )
+        plays.append(best)
+        unserved = select(unserved, ~holds(best.when, unserved))
+    raise NoProofError(f"the winning strategy needs more than {MAX_PLAYS} cases")
+
+
+def _plays_at(oracle: Oracle, equations: Equations, mode: int, outcome: Outcome, point: Point) -> Iterator[Play]:
+    for number, move in enumerate(equations.ir.modes[mode].moves):
+        if isinstance(move.target, Fault):
+            continue
+        goal, counters = equations.serves(mode, move, outcome), [k for k, _ in move.loops]
+        found = oracle.solve(substitute(goal, point)) if counters else {} if evaluate(goal, point) else None
+        if found is not None:
+            for terms in generalise(goal, counters, {**dict.fromkeys(counters, 0), **found, **point}):
+                yield Play(substitute(goal, dict(zip(counters, terms, strict=True))), number, terms)
+
+
+def _needed(oracle: Oracle, plays: Sequence[Play], states: Expr) -> tuple[Play, ...]:
+    """Leave out each play that serves only states that the others serve."""
+    samples = oracle.samples(states)
+    served = {play: holds(play.when, samples) for play in plays}
+    for play in plays:
+        others = [other for other in served if other != play]
+        if others and not (served[play] & ~np.any([served[other] for other in others], axis=0)).any():
+            if oracle.find(states, play.when, *(negate(other.when) for other in others)) is None:
+                del served[play]
+    return tuple(served)

@@ -1,0 +1,236 @@
+"""`@game`, and the words that rules use."""
+
+import difflib
+import enum
+import inspect
+import typing
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import FunctionType
+from typing import Any, NewType, TypeAlias, overload
+
+from grundy.errors import GrundyError, RulesError, shorten
+
+__all__ = ["DRAW", "LOSS", "WIN", "End", "Game", "Heaps", "Sum", "Where", "game", "suggest"]
+
+
+class End(enum.Enum):
+    """An option that ends the game, seen from the player who takes it."""
+
+    WIN = "WIN"
+    LOSS = "LOSS"
+    DRAW = "DRAW"
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+WIN, LOSS, DRAW = End.WIN, End.LOSS, End.DRAW
+
+Heaps = NewType("Heaps", tuple[int, ...])
+"""Annotates a parameter that holds any number of piles: a sorted tuple without zeros."""
+
+Where: TypeAlias = Callable[..., object] | str
+
+
+class Sum:
+    """An option that splits the game into positions that are played side by side."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, *parts: Any) -> None:
+        self.parts = parts
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sum) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    def __repr__(self) -> str:
+        return f"Sum({', '.join(map(repr, self.parts))})"
+
+
+def suggest(name: str, known: typing.Iterable[str]) -> str:
+    """Return a hint that names the closest of `known`, or nothing."""
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """Rules made by `@game`. Calling it runs the rules; `using` sets their constants."""
+
+    function: FunctionType
+    misere: bool = False
+    wheres: tuple[Where, ...] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    # For rules written with `*coordinates`: checks the constants and names the coordinates.
+    name_coordinates: Callable[..., tuple[str, ...]] | None = None
+
+    def __call__(self, *state: Any, **named: Any) -> Any:
+        return self.function(*state, **{**self.settings, **named})
+
+    def __repr__(self) -> str:
+        return f"<game {self.heading}>"
+
+    def using(self, **constants: Any) -> "Game":
+        """Return the same game with other values for its keyword-only constants.
+
+        >>> import grundy
+        >>> grundy.load("race").using(reading="both")
+        <game race(d)>
+        """
+        known = [p.name for p in self._parameters if p.kind is p.KEYWORD_ONLY]
+        for name, value in constants.items():
+            if name not in known:
+                listed = f"its constants are: {', '.join(known)}" if known else "it has none"
+                raise GrundyError(
+                    f"{self.name} has no constant {name}{suggest(name, known)}; {listed}"
+                )
+            if (allowed := self.choices(name)) and value not in allowed:
+                raise GrundyError(
+                    f"{name} must be one of {', '.join(map(str, allowed))}, not {shorten(value)}"
+                )
+        return replace(self, settings={**self.settings, **constants})
+
+    def starting_where(self, where: Where | None) -> "Game":
+        return self if where is None else replace(self, wheres=(*self.wheres, where))
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name}({', '.join(self.position)})"
+
+    @property
+    def place(self) -> str:
+        return f"{self.function.__code__.co_filename}, line {self.function.__code__.co_firstlineno}"
+
+    @cached_property
+    def position(self) -> tuple[str, ...]:
+        """The names of the parameters that users ask about."""
+        if self.name_coordinates:
+            return self.name_coordinates(**self.constants)
+        return tuple(p.name for p in self._positional if p.default is p.empty)
+
+    @cached_property
+    def extras(self) -> dict[str, Hashable]:
+        """The extra state, with its starting values."""
+        return {p.name: p.default for p in self._positional if p.default is not p.empty}
+
+    @cached_property
+    def constants(self) -> dict[str, Any]:
+        declared = {p.name: p.default for p in self._parameters if p.kind is p.KEYWORD_ONLY}
+        constants = {**declared, **self.settings}
+        for name, value in constants.items():
+            if value is inspect.Parameter.empty:
+                raise GrundyError(
+                    f"{self.place}: the constant {name} has no value; "
+                    f"give it with --set {name}=... or .using({name}=...)"
+                )
+        return constants
+
+    @cached_property
+    def heaps(self) -> tuple[str, ...]:
+        """The parameters that hold any number of piles."""
+        return tuple(name for name in self.position if self._annotations.get(name) is Heaps)
+
+    def choices(self, name: str) -> tuple[Any, ...]:
+        """Return the values that a `Literal` annotation allows `name`, or () if there is none."""
+        annotation = self._annotations.get(name)
+        members = typing.get_args(annotation)
+        if typing.get_origin(annotation) is typing.Literal:
+            return members
+        literals = [m for m in members if typing.get_origin(m) is typing.Literal]
+        if len(members) == 2 and len(literals) == 1 and type(None) in members:
+            return (None, *typing.get_args(literals[0]))
+        return ()
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.function).parameters.values())
+
+    @property
+    def _positional(self) -> list[inspect.Parameter]:
+        return [p for p in self._parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+
+    @cached_property
+    def _annotations(self) -> dict[str, Any]:
+        try:
+            return inspect.get_annotations(self.function, eval_str=True)
+        except Exception:  # an annotation may name something that exists only for type checkers
+            written = inspect.get_annotations(self.function)
+            return {name: Heaps for name, a in written.items() if str(a).endswith("Heaps")}
+
+    def check_signature(self) -> None:
+        """Raise RulesError unless the parameters follow the convention."""
+        for p in self._parameters:
+            if p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD):
+                raise RulesError(
+                    f"{self.place}: name each coordinate in place of {p}; "
+                    "for any number of piles write `piles: Heaps`"
+                )
+            if p.name.startswith("_loop"):
+                raise RulesError(f"{self.place}: names that start with _loop are reserved")
+        if not self.position:
+            raise RulesError(
+                f"{self.place}: {self.name} needs a parameter without a default: the position"
+            )
+        for name in self.position:
+            annotation = self._annotations.get(name)
+            kind = typing.get_origin(annotation) or annotation
+            if kind in (str, tuple, list, set, frozenset, float, bool, typing.Literal):
+                raise RulesError(
+                    f"{self.place}: {name} has no default, so it must be a natural number or "
+                    "`Heaps`; other positions are not supported"
+                )
+        for name, default in self.extras.items():
+            if not isinstance(default, Hashable):
+                raise RulesError(
+                    f"{self.place}: the extra state {name} cannot be a {type(default).__name__}; "
+                    "if it is a constant of the rules, put `*,` before it"
+                )
+
+
+@overload
+def game(function: Callable[..., Any], /) -> Game: ...
+@overload
+def game(
+    *, where: Where | None = None, misere: bool = False
+) -> Callable[[Callable[..., Any]], Game]: ...
+def game(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    where: Where | None = None,
+    misere: bool = False,
+) -> Game | Callable[[Callable[..., Any]], Game]:
+    """Turn a generator from a position to its options into a game.
+
+    `where` says which starting positions count. Under `misere`, a player with no option wins.
+
+    >>> @game
+    ... def matches(n):
+    ...     for taken in (1, 2, 3):
+    ...         if taken <= n:
+    ...             yield n - taken
+    >>> list(matches(2))
+    [1, 0]
+    """
+
+    def decorate(rules: Callable[..., Any]) -> Game:
+        if not isinstance(rules, FunctionType):
+            raise RulesError(f"@game must stand directly above a `def`, but got {shorten(rules)}")
+        made = Game(rules, bool(misere)).starting_where(where)
+        if not (where is None or isinstance(where, str) or callable(where)):
+            raise RulesError(f"{made.place}: where must be a function, not {shorten(where)}")
+        made.check_signature()
+        return made
+
+    return decorate if function is None else decorate(function)

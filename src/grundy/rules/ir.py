@@ -1,0 +1,170 @@
+"""The IR: a game as guarded moves between finitely many modes, over integer variables.
+
+A *mode* is one value of the finite extra state. Everything else is a variable: the position's
+coordinates, which are natural, and the extra state that can be any integer.
+"""
+
+import enum
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from grundy.errors import TooLargeError
+from grundy.logic.conditions import all_of, ge, gt
+from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.rewriting import substitute
+from grundy.logic.terms import Expr, is_linear, var
+from grundy.rules.definition import End
+from grundy.rules.states import State, make_state
+
+__all__ = ["IR", "VARIES", "Fault", "Goto", "Loop", "Mode", "Move", "Target", "counter_name"]
+
+
+class _Varies(enum.Enum):
+    VARIES = enum.auto()
+
+
+VARIES = _Varies.VARIES
+"""In a mode: this part of the extra state is the integer variable of the same name."""
+
+
+class Loop(NamedTuple):
+    """A counter that takes each value with 0 <= counter < count."""
+
+    counter: str
+    count: Expr
+
+
+def counter_name(depth: int) -> str:
+    """Return the name of the counter of a move's loop; outermost is 0."""
+    return f"_loop{depth}"
+
+
+class Goto(NamedTuple):
+    mode: int
+    values: tuple[Expr, ...]
+
+
+class Fault(NamedTuple):
+    """In place of a target: here the rules raise an error or break the convention."""
+
+    problem: str
+
+
+Target: TypeAlias = Goto | End | Fault
+
+
+@dataclass(frozen=True)
+class Move:
+    """One option for each value of the counters at which the guard holds."""
+
+    loops: tuple[Loop, ...]
+    guard: Expr
+    target: Target
+    line: int
+
+    @cached_property
+    def is_legal(self) -> Expr:
+        """The guard, with each counter in its range."""
+        ranges = (all_of((ge(var(k)), gt(count, var(k)))) for k, count in self.loops)
+        return all_of((*ranges, self.guard))
+
+    @property
+    def terms(self) -> tuple[Expr, ...]:
+        values = self.target.values if isinstance(self.target, Goto) else ()
+        return (*(loop.count for loop in self.loops), self.guard, *values)
+
+    def choosing(self, counters: Sequence[Expr]) -> "Move":
+        """Return the move without loops that has these values for the counters."""
+        chosen = {loop.counter: value for loop, value in zip(self.loops, counters, strict=True)}
+        target = self.target
+        if isinstance(target, Goto):
+            target = Goto(target.mode, tuple(substitute(v, chosen) for v in target.values))
+        return Move((), substitute(self.is_legal, chosen), target, self.line)
+
+    def choices(self, point: Point, limit: int) -> Iterator[Point]:
+        """Yield `point` with each legal value of the counters; TooLargeError past `limit` trips."""
+        trips = 0
+
+        def extend(known: Point, loops: tuple[Loop, ...]) -> Iterator[Point]:
+            nonlocal trips
+            if not loops:
+                if evaluate(self.guard, known):
+                    yield known
+                return
+            count = evaluate(loops[0].count, known)
+            trips += max(count, 0)
+            if trips > limit:
+                raise TooLargeError(f"a move has more than {limit:,} choices")
+            for value in range(count):
+                yield from extend({**known, loops[0].counter: value}, loops[1:])
+
+        return extend(point, self.loops)
+
+
+@dataclass(frozen=True)
+class Mode:
+    extras: tuple[Hashable, ...]
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class IR:
+    """Play starts in mode 0, with `initial` as the variables that are not the position."""
+
+    position: tuple[str, ...]
+    extras: tuple[str, ...]
+    initial: Mapping[str, int]
+    modes: tuple[Mode, ...]
+    misere: bool
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        return (*self.position, *self.initial)
+
+    @cached_property
+    def naturals(self) -> Expr:
+        return all_of(ge(var(name)) for name in self.position)
+
+    def moves(self) -> Iterator[tuple[int, Move]]:
+        return ((index, move) for index, mode in enumerate(self.modes) for move in mode.moves)
+
+    @cached_property
+    def nonlinear_move(self) -> Move | None:
+        return next((move for _, move in self.moves() if not is_linear(*move.terms)), None)
+
+    def after(self, expr: Expr, target: Goto) -> Expr:
+        """Return `expr` as it reads at the target of a move."""
+        return substitute(expr, dict(zip(self.variables, target.values, strict=True)))
+
+    def state(self, mode: int, point: Point) -> State:
+        extras = zip(self.extras, self.modes[mode].extras, strict=True)
+        values = (point[name] if value is VARIES else value for name, value in extras)
+        return make_state([*(point[name] for name in self.position), *values])
+
+    def locate(self, state: State) -> tuple[int, Point] | None:
+        """Return the mode and variables of `state`, or None if play never reaches its mode."""
+        point = dict.fromkeys(self.variables, 0) | dict(zip(self.position, state, strict=False))
+        extras = []
+        for name, value in zip(self.extras, state[len(self.position) :], strict=True):
+            if name in self.initial and type(value) is int:
+                point[name], value = value, VARIES
+            extras.append(value)
+        mode = self._mode_numbers.get(make_state(extras))
+        return None if mode is None else (mode, point)
+
+    def reach(self, target: Goto, point: Point) -> Point:
+        return {n: evaluate(v, point) for n, v in zip(self.variables, target.values, strict=True)}
+
+    def option(self, target: Target, point: Point) -> State | End | Fault:
+        if not isinstance(target, Goto):
+            return target
+        reached = self.reach(target, point)
+        if any(reached[name] < 0 for name in self.position):
+            return Fault("a coordinate is negative")
+        return self.state(target.mode, reached)
+
+    @cached_property
+    def _mode_numbers(self) -> dict[State, int]:
+        return {make_state(mode.extras): index for index, mode in enumerate(self.modes)}

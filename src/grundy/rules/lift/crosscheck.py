@@ -1,0 +1,100 @@
+"""Comparing the IR with the real function, on small and on random large states."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from grundy.errors import RulesError, TooLargeError
+from grundy.limits.budget import Budget
+from grundy.logic.evaluation import Point
+from grundy.logic.terms import subterms
+from grundy.rules.ir import IR, VARIES, Fault
+from grundy.rules.lift.machine import LiftError
+from grundy.rules.running import Runner
+from grundy.rules.states import Option, describe
+
+__all__ = ["crosscheck", "sample_states"]
+
+SCALES = (1, 2, 4, 8, 16, 40, 150, 3_000, 10**6, 10**18, 10**40)
+MAX_TRIPS = 400
+MAX_LINES = 20_000
+WORK_PER_SCALE = 2_500
+
+
+def sample_states(ir: IR, scale: int, count: int, seed: int = 0) -> Iterator[tuple[int, Point]]:
+    """Yield states with variables up to `scale`; some are small or nearly equal, as guards test."""
+    chance = random.Random(scale + seed)
+    for turn in range(count):
+        mode, base = turn % len(ir.modes), chance.randint(0, scale)
+        point = {
+            name: chance.choice(
+                (chance.randint(0, scale),) * 3 + (chance.randint(0, 4), base + chance.randint(0, 2))
+            )
+            for name in ir.variables
+        }
+        for name, value in zip(ir.extras, ir.modes[mode].extras, strict=True):
+            if name in point and value is not VARIES:
+                point[name] = 0
+        yield mode, point
+
+
+class _TooSlow(BaseException):
+    """The rules loop over a large range, as they may even where they yield little."""
+
+
+@contextmanager
+def _step_limit(lines: int) -> Iterator[None]:
+    def trace(frame: FrameType, _event: str, _arg: object) -> Any:
+        nonlocal lines
+        if frame.f_globals.get("__name__", "").startswith("grundy.rules"):
+            return None
+        lines -= 1
+        if lines < 0:
+            raise _TooSlow
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def crosscheck(ir: IR, runner: Runner, budget: Budget) -> None:
+    """Raise LiftError if the IR and the rules differ on some sampled state."""
+    terms = subterms(*(term for _, move in ir.moves() for term in move.terms))
+    has_open_loop = any(term.op == "first" for term in terms)
+    for scale in SCALES[:-4] if has_open_loop else SCALES:
+        work = 0
+        for mode, point in sample_states(ir, scale, max(12, len(ir.modes))):
+            budget.check()
+            if work > WORK_PER_SCALE:
+                break
+            try:
+                lifted = [
+                    ir.option(move.target, choice)
+                    for move in ir.modes[mode].moves
+                    for choice in move.choices(point, MAX_TRIPS)
+                ]
+            except TooLargeError:
+                continue
+            work += len(lifted) + len(ir.modes[mode].moves)
+            # Where the IR expects a fault, nothing is claimed; the rules may not even return.
+            if any(isinstance(option, Fault) for option in lifted):
+                continue
+            state = ir.state(mode, point)
+            try:
+                with _step_limit(MAX_LINES):
+                    real: set[Option] | None = set(runner.options(state))
+            except _TooSlow:
+                break
+            except RulesError:
+                real = None
+            if real != set(lifted):
+                code = runner.game.function.__code__
+                problem = f"behaves otherwise than its text says at {describe(runner.game, state)}"
+                raise LiftError(problem, code.co_filename, code.co_firstlineno)

@@ -1,0 +1,192 @@
+"""Methods of integers, strings and collections, and changes to collections."""
+
+import ast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+
+from grundy.logic.arithmetic import add, ite, number, operation
+from grundy.logic.conditions import all_of, negate
+from grundy.rules.lift.library import apply_model, make_dict, sort
+from grundy.rules.lift.machine import Machine
+from grundy.rules.lift.operators import set_operation
+from grundy.rules.lift.sequences import (
+    adopt,
+    contains,
+    contents,
+    equal,
+    items_of,
+    kind_of,
+    pick,
+    subscript,
+    unrolled,
+    with_members,
+)
+from grundy.rules.lift.values import Collection, Item, Method, Ref, Value, is_number, plain_items
+
+__all__ = ["assign_item", "call_method", "update_in_place"]
+
+_OF_STRINGS = ("lower", "upper", "strip", "startswith", "endswith", "count", "index", "split")
+
+
+def call_method(m: Machine, method: Method, args: Sequence[Value], named: Mapping[str, Value]) -> Value:
+    owner, name, kind = method.owner, method.name, kind_of(m, method.owner)
+    if kind is str and name in _OF_STRINGS and not named and all(type(a) is str for a in args):
+        try:
+            return adopt(getattr(owner, name)(*args))
+        except (TypeError, ValueError) as error:
+            m.fail(str(error))
+    if (model := _METHODS.get((kind, name))) is None:
+        m.refuse(f"calls .{name}(), which the prover does not know")
+    return apply_model(m, model, name, (owner, *args), named)
+
+
+def _held(m: Machine, ref: Value) -> Collection:
+    held = m.store.get(ref) if isinstance(ref, Ref) else None
+    if not isinstance(held, Collection):
+        m.refuse("changes a collection that outlives this call or this turn of a loop")
+    if ref in m.shared:
+        m.refuse("changes a collection that a running generator shares with its caller")
+    return held
+
+
+def _put(m: Machine, ref: Value, items: Iterable[Item]) -> None:
+    m.store[ref] = Collection(_held(m, ref).kind, tuple(items))
+
+
+def _extend(m: Machine, ref: Value, values: Value, /) -> None:
+    added = items_of(m, values)
+    _put(m, ref, _held(m, ref).items + added)
+
+
+def _edit(m: Machine, ref: Value, change: Callable[[list[Value]], Value]) -> Value:
+    """Let `change` work on a copy of a list's members, and keep what it leaves."""
+
+    def apply(members: list[Value]) -> Value:
+        result = change(members)
+        _put(m, ref, plain_items(members))
+        return result
+
+    return with_members(m, ref, apply)
+
+
+def _edit_at(m: Machine, ref: Value, index: Value, change: Callable[[list[Value], int], Value]) -> Value:
+    if not is_number(index):
+        m.refuse("changes a list at something other than one index")
+
+    def at(i: int) -> Value:
+        return _edit(m, ref, lambda members: change(members, i))
+
+    def settled(members: list[Value]) -> Value:
+        _put(m, ref, plain_items(members))
+        return pick(m, members, index, at)
+
+    return with_members(m, ref, settled)
+
+
+def assign_item(m: Machine, container: Value, index: Value, value: Value) -> None:
+    if kind_of(m, container) is dict:
+        _put(m, container, make_dict(m, [*_pairs(m, container), (index, value)]))
+    elif kind_of(m, container) is list:
+        _edit_at(m, container, index, lambda members, i: members.__setitem__(i, value))
+    else:
+        m.fail("a value has no items to assign")
+
+
+def update_in_place(m: Machine, op: ast.operator, target: Value, operand: Value) -> bool:
+    """Carry out `target op= operand` if it changes a collection; tell whether it did."""
+    kind = kind_of(m, target)
+    if kind is list and isinstance(op, ast.Add):
+        _extend(m, target, operand)
+    elif kind is set and kind_of(m, operand) is set:
+        _put(m, target, set_operation(m, op, target, operand))
+    elif kind in (list, set, dict):
+        m.refuse("changes a collection in a way that is not supported")
+    return kind in (list, set)
+
+
+def _pairs(m: Machine, mapping: Value) -> list[Value]:
+    items = contents(m, mapping).items
+    if not all(item.is_plain for item in items):
+        m.refuse("uses a dict whose keys depend on the position")
+    return [item.value for item in items]
+
+
+def _count(m: Machine, values: Value, wanted: Value, /) -> Value:
+    items = unrolled(m, items_of(m, values))
+    return add(*(ite(all_of((i.guard, equal(m, i.value, wanted))), 1, 0) for i in items))
+
+
+def _index(m: Machine, values: Value, wanted: Value, /) -> Value:
+    def search(members: list[Value], i: int = 0) -> Value:
+        if i == len(members):
+            m.fail("a value is not in the list")
+        return m.branch(equal(m, members[i], wanted), lambda: i, lambda: search(members, i + 1))
+
+    return with_members(m, values, search)
+
+
+def _insert(m: Machine, ref: Value, index: Value, value: Value, /) -> Value:
+    return m.by_value(
+        number(index),
+        lambda i: _edit(m, ref, lambda members: members.insert(i, value)),
+        "inserts at a place that depends on the position",
+    )
+
+
+def _sort(m: Machine, ref: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
+    return with_members(m, ref, lambda members: _put(m, ref, sort(m, members, key, reverse)))
+
+
+def _discard(m: Machine, ref: Value, value: Value, /) -> None:
+    _put(m, ref, set_operation(m, ast.Sub(), ref, (value,)))
+
+
+def _remove_from_set(m: Machine, ref: Value, value: Value, /) -> None:
+    m.fail_if(negate(contains(m, ref, value)), "a value is not in the set")
+    _discard(m, ref, value)
+
+
+def _get(m: Machine, mapping: Value, key: Value, default: Value = None, /) -> Value:
+    return m.branch(contains(m, mapping, key), lambda: subscript(m, mapping, key), lambda: default)
+
+
+def _combine_sets(op: ast.operator, m: Machine, a: Value, b: Value, /) -> Value:
+    return m.allocate(set, set_operation(m, op, a, Collection(set, items_of(m, b))))
+
+
+def _view(m: Machine, mapping: Value, part: Callable[[Value], Value]) -> Value:
+    if isinstance(mapping, Ref):
+        m.shared.add(mapping)  # a view would see later changes
+    return Collection(tuple, plain_items(map(part, _pairs(m, mapping))))
+
+
+_METHODS: dict[tuple[type, str], Callable[..., Value]] = {
+    (int, "bit_length"): lambda m, n, /: operation("bit_length", n),
+    (int, "bit_count"): lambda m, n, /: operation("bit_count", n),
+    (tuple, "count"): _count,
+    (tuple, "index"): _index,
+    (list, "count"): _count,
+    (list, "index"): _index,
+    (list, "append"): lambda m, ref, value, /: _extend(m, ref, (value,)),
+    (list, "extend"): _extend,
+    (list, "insert"): _insert,
+    (list, "pop"): lambda m, ref, index=-1, /: _edit_at(m, ref, index, list.pop),
+    (list, "remove"): lambda m, ref, x, /: _edit_at(m, ref, _index(m, ref, x), list.__delitem__),
+    (list, "reverse"): lambda m, ref, /: _edit(m, ref, list.reverse),
+    (list, "sort"): _sort,
+    (set, "add"): lambda m, ref, value, /: _extend(m, ref, (value,)),
+    (set, "update"): _extend,
+    (set, "discard"): _discard,
+    (set, "remove"): _remove_from_set,
+    (set, "union"): partial(_combine_sets, ast.BitOr()),
+    (set, "intersection"): partial(_combine_sets, ast.BitAnd()),
+    (set, "difference"): partial(_combine_sets, ast.Sub()),
+    (dict, "get"): _get,
+    (dict, "keys"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair[0]),
+    (dict, "values"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair[1]),
+    (dict, "items"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair),
+    **{
+        (kind, "copy"): lambda m, ref, /: m.allocate(kind_of(m, ref), contents(m, ref).items)
+        for kind in (list, set, dict)
+    },
+}

@@ -1,0 +1,373 @@
+"""Reading tuples, lists, sets, dicts, ranges and iterators whose members may be unknown."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+from grundy.logic.arithmetic import add, div, ite, mod, mul, number, operation, sub
+from grundy.logic.conditions import all_of, among, any_of, conjuncts, differ, eq, ge, gt, negate
+from grundy.logic.counters import first_solutions
+from grundy.logic.rewriting import substitute
+from grundy.logic.terms import Expr, Term, is_condition, span, var
+from grundy.rules.definition import End, Game
+from grundy.rules.ir import Loop
+from grundy.rules.lift.machine import Machine
+from grundy.rules.lift.values import (
+    Choice,
+    Closure,
+    Collection,
+    Item,
+    Lazy,
+    Method,
+    Opaque,
+    Range,
+    Ref,
+    Value,
+    is_number,
+    plain_items,
+    substitute_value,
+)
+
+__all__ = [
+    "MAX_MEMBERS",
+    "PENDING",
+    "adopt",
+    "contains",
+    "contents",
+    "equal",
+    "exists",
+    "frozen",
+    "items_of",
+    "kind_of",
+    "length",
+    "make_tuple",
+    "pick",
+    "subscript",
+    "truth",
+    "unrolled",
+    "with_members",
+]
+
+MAX_GUARDED = 6
+MAX_MEMBERS = 100_000
+PENDING = Opaque("the collection is read in the loop that fills it")
+"""Stands in a collection for what earlier turns of a loop have added."""
+
+
+def adopt(thing: Any) -> Value:
+    """Return the value of a real object: a global, a constant, a default."""
+    kind = type(thing)
+    if thing is None or kind in (int, bool, str, float, End):
+        return thing
+    if kind is tuple:
+        return tuple(map(adopt, thing))
+    if kind is range:
+        return Range(thing.start, thing.step, -((thing.start - thing.stop) // thing.step))
+    if kind in (list, dict):
+        return Collection(kind, plain_items(map(adopt, thing.items() if kind is dict else thing)))
+    if kind in (set, frozenset):
+        return Collection(set, plain_items(map(adopt, thing)))
+    if kind.__name__ == "_lru_cache_wrapper":
+        return adopt(thing.__wrapped__)
+    if isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type | Game):
+        return thing
+    return Opaque(f"it is a {kind.__name__}")
+
+
+def contents(m: Machine, value: Value) -> Value:
+    """Return the Collection that a Ref holds now; any other value is itself."""
+    if not isinstance(value, Ref):
+        return value
+    m.reads.add(value)
+    held = m.store[value]
+    if not isinstance(held, Collection):
+        m.refuse("reads a collection that a loop changes in a way that cannot be followed")
+    if any(item.value is PENDING for item in held.items):
+        m.refuse(f"cannot be followed: {PENDING.why}")
+    return held
+
+
+def kind_of(m: Machine, value: Value) -> type:
+    held = m.store[value] if isinstance(value, Ref) else value
+    if isinstance(held, Term):
+        return bool if is_condition(held) else int
+    return held.kind if isinstance(held, Collection) else type(held)
+
+
+def frozen(m: Machine, value: Value) -> Value:
+    """Return a copy of `value` that depends on nothing in the store."""
+    match value := contents(m, value):
+        case Item(inner):
+            return value._replace(value=frozen(m, inner))
+        case tuple():
+            return tuple(frozen(m, part) for part in value)
+        case Collection(kind, items):
+            return Collection(kind, frozen(m, items))
+        case Choice(branches):
+            return Choice(frozen(m, branches))
+        case Lazy() | Closure() | Method():
+            return Opaque("a function or iterator is passed out of a loop")
+    return value
+
+
+def make_tuple(items: Iterable[Item]) -> Value:
+    members = tuple(items)
+    if all(item.is_plain and item.is_ordered for item in members):
+        return tuple(item.value for item in members)
+    return Collection(tuple, members)
+
+
+def items_of(m: Machine, value: Value) -> tuple[Item, ...]:
+    """Return what iterating over `value` gives."""
+    match value := contents(m, value):
+        case tuple() | str():
+            return plain_items(value)
+        case Collection(kind, items) if kind is dict:
+            return tuple(item._replace(value=item.value[0]) for item in items)
+        case Collection(kind, items):
+            return _distinct(m, items) if kind is set else items
+        case Range():
+            return _range_items(m, value)
+        case Lazy(produce):
+            m.reads.add(value)
+            if m.store.get(value) is not False:
+                m.refuse("uses an iterator a second time")
+            m.store[value] = True
+            return produce()
+        case Choice(branches):
+            return _choice_items(m, branches)
+        case Opaque(why):
+            m.refuse(f"uses a value that cannot be followed: {why}")
+    m.fail("a value is not iterable")
+
+
+def _choice_items(m: Machine, branches: Iterable[tuple[Expr, Value]]) -> tuple[Item, ...]:
+    found: list[Item] = []
+
+    def collect(test: Expr, one: Value) -> Callable[[], None]:
+        return lambda: found.extend(
+            item._replace(guard=all_of((test, item.guard))) for item in items_of(m, one)
+        )
+
+    m.fork((test, collect(test, one)) for test, one in branches)
+    return tuple(found)
+
+
+def _range_items(m: Machine, numbers: Range) -> tuple[Item, ...]:
+    if numbers.count is None:
+        m.refuse("counts without end")
+    most = span(numbers.count)[1]
+    if most is not None and most <= m.unroll_limit:
+        return tuple(
+            Item(add(numbers.start, mul(numbers.step, k)), gt(numbers.count, k)) for k in range(most)
+        )
+    counter = m.new_counter()
+    value = add(numbers.start, mul(numbers.step, var(counter)))
+    return (Item(value, True, (Loop(counter, numbers.count),)),)
+
+
+def _distinct(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:
+    kept: list[Item] = []
+    if all(item.is_plain and type(item.value) is int for item in items):
+        kept += dict.fromkeys(plain_items(item.value for item in items))
+    else:
+        for item in items:
+            repeats = (
+                all_of((other.guard, equal(m, other.value, item.value)))
+                for other in kept
+                if not other.loops and not item.loops
+            )
+            if (guard := all_of((item.guard, negate(any_of(repeats))))) is not False:
+                kept.append(item._replace(guard=guard))
+    is_single = len(kept) == 1 and not kept[0].loops
+    return tuple(item._replace(is_ordered=is_single) for item in kept)
+
+
+def unrolled(m: Machine, items: Iterable[Item]) -> list[Item]:
+    """Return the same items without loops, or refuse."""
+    found: list[Item] = []
+    for loops, group in itertools.groupby(items, key=lambda item: item.loops[:1]):
+        members = list(group)
+        if not loops:
+            found += members
+            continue
+        counter, count = loops[0]
+        most = span(count)[1]
+        if most is None or most > MAX_MEMBERS or not all(i.is_ordered for i in members):
+            m.refuse("needs every member of a collection whose size depends on the position")
+        for k in range(most):
+            m.step()
+            inner = (
+                item._replace(loops=item.loops[1:], guard=all_of((gt(count, k), item.guard)))
+                for item in members
+            )
+            found += unrolled(m, substitute_value(tuple(inner), {counter: k}))
+    return [item for item in found if item.guard is not False]
+
+
+def with_members(
+    m: Machine, value: Value, apply: Callable[[list[Value]], Value], *, in_order: bool = True
+) -> Value:
+    """Apply a function to the members of `value`, once for each way that they can be present."""
+
+    def expand(items: Sequence[Item], members: list[Value]) -> Value:
+        for i, item in enumerate(items):
+            if item.guard is not True and item.guard not in conjuncts(m.guard):
+                return m.branch(
+                    item.guard,
+                    lambda i=i: expand(items[i + 1 :], [*members, items[i].value]),  # type: ignore[misc]
+                    lambda i=i: expand(items[i + 1 :], [*members]),  # type: ignore[misc]
+                )
+            members.append(item.value)
+        return apply(members)
+
+    def one(single: Value) -> Value:
+        items = unrolled(m, items_of(m, single))
+        if in_order and not all(item.is_ordered for item in items):
+            m.refuse("depends on the order of a set; sort it first")
+        if sum(item.guard is not True for item in items) > MAX_GUARDED:
+            m.refuse("uses a collection whose members depend on too many conditions")
+        return expand(items, [])
+
+    return m.spread(one, value)
+
+
+def exists(m: Machine, items: Iterable[Item], test: Callable[[Value], Expr]) -> Expr:
+    """Return the condition that some item passes `test`."""
+    found = []
+    for item in items:
+        condition = all_of((item.guard, test(item.value)))
+        for counter, count in reversed(item.loops):
+            within = all_of((gt(count, var(counter)), condition))
+            if (solutions := first_solutions(within, counter)) is not None:
+                condition = any_of(when for when, _ in solutions)
+            else:
+                bound = m.new_counter()
+                stops = substitute(any_of((ge(var(counter), count), condition)), {counter: var(bound)})
+                condition = gt(count, Term("first", (stops,), (bound,)))
+        found.append(condition)
+    return any_of(found)
+
+
+def truth(m: Machine, value: Value) -> Expr:
+    match value := contents(m, value):
+        case Term():
+            return value if is_condition(value) else negate(eq(value))
+        case Choice(branches):
+            return any_of(all_of((test, truth(m, one))) for test, one in branches)
+        case Collection(_, items):
+            return exists(m, items, lambda _: True)
+        case Range(_, _, count):
+            return count is None or gt(count, 0)
+        case Opaque(why):
+            m.refuse(f"tests a value that cannot be followed: {why}")
+    return bool(value)
+
+
+def length(m: Machine, value: Value) -> Expr:
+    if isinstance(value, Range) and value.count is not None:
+        return operation("max", 0, value.count)
+    if isinstance(value, Lazy):
+        m.fail("an iterator has no length")
+    return add(*(ite(item.guard, 1, 0) for item in unrolled(m, items_of(m, value))))
+
+
+def equal(m: Machine, a: Value, b: Value) -> Expr:
+    """Return the condition `a == b`."""
+    if isinstance(a, Choice | Opaque) or isinstance(b, Choice | Opaque):
+        return truth(m, m.spread(lambda x, y: equal(m, x, y), a, b))
+    if is_number(a) and is_number(b):
+        if is_condition(a) and is_condition(b):
+            return negate(differ(a, b))
+        return eq(number(a), number(b))
+    kinds = kind_of(m, a), kind_of(m, b)
+    if float in kinds and (isinstance(a, Term) or isinstance(b, Term)):
+        m.refuse("compares with a float")
+    if dict in kinds or Range in kinds or Method in kinds:
+        m.refuse("compares values of a kind that is not supported")
+    if kinds[0] is not kinds[1] or kinds[0] not in (tuple, list, set):
+        return not isinstance(a, Term) and not isinstance(b, Term) and bool(a == b)
+    if kinds[0] is set:
+        return all_of(
+            negate(exists(m, items_of(m, x), lambda v, y=y: negate(contains(m, y, v))))  # type: ignore[misc]
+            for x, y in ((a, b), (b, a))
+        )
+
+    def pairwise(xs: list[Value], ys: list[Value]) -> Expr:
+        return len(xs) == len(ys) and all_of(equal(m, x, y) for x, y in zip(xs, ys, strict=True))
+
+    return truth(m, with_members(m, a, lambda xs: with_members(m, b, lambda ys: pairwise(xs, ys))))
+
+
+def contains(m: Machine, container: Value, member: Value) -> Expr:
+    """Return the condition `member in container`."""
+    if isinstance(container, Choice | Opaque) or isinstance(member, Choice | Opaque):
+        return truth(m, m.spread(lambda c, x: contains(m, c, x), container, member))
+    if isinstance(container, str):
+        return member in container if isinstance(member, str) else m.fail("`in` needs a string")
+    if isinstance(container, Range) and is_number(member) and isinstance(container.step, int):
+        gap = sub(number(member), container.start)
+        index = div(gap, container.step)
+        is_before_end = container.count is None or gt(container.count, index)
+        return all_of((eq(mod(gap, container.step)), ge(index), is_before_end))
+    items = items_of(m, container)
+    if is_number(member) and all(item.is_plain and type(item.value) is int for item in items):
+        return among(number(member), (item.value for item in items))
+    return exists(m, items, lambda value: equal(m, value, member))
+
+
+def subscript(m: Machine, container: Value, index: Value) -> Value:
+    """Return `container[index]`; the index may be a slice of values."""
+    kind = kind_of(m, container)
+    if kind is dict:
+        pairs = contents(m, container).items
+        if not all(item.is_plain for item in pairs):
+            m.refuse("reads a dict whose keys depend on the position")
+        tests = [(equal(m, item.value[0], index), item.value[1]) for item in pairs]
+        m.fail_if(negate(any_of(test for test, _ in tests)), "a key is missing")
+        return m.fork((test, lambda found=found: found) for test, found in tests)
+    if kind not in (tuple, list, str, Range):
+        m.fail("a value cannot be indexed")
+    if isinstance(index, slice):
+        return _slice(m, container, [], [index.start, index.stop, index.step])
+    if not is_number(index):
+        m.fail("an index is not an integer")
+    return with_members(m, container, lambda members: pick(m, members, index, members.__getitem__))
+
+
+def pick(m: Machine, members: list[Value], index: Expr, apply: Callable[[int], Value]) -> Value:
+    """Apply a function to each place in `members` that `index` can name."""
+    size, index = len(members), number(index)
+    m.fail_if(any_of((ge(index, size), gt(-size, index))), "an index is out of range")
+    if not isinstance(index, Term):
+        return apply(index % size)
+    return m.fork(
+        (among(index, (i, i - size)), lambda i=i: apply(i))
+        for i in range(size)
+    )
+
+
+def _slice(m: Machine, container: Value, known: list[int | None], bounds: list[Value]) -> Value:
+    if bounds:
+        if bounds[0] is None:
+            return _slice(m, container, [*known, None], bounds[1:])
+        if not is_number(bounds[0]):
+            m.refuse("slices at something that is not a number")
+        return m.by_value(
+            number(bounds[0]),
+            lambda bound: _slice(m, container, [*known, bound], bounds[1:]),
+            "slices at a place that depends on the position",
+        )
+    cut, kind = slice(*known), kind_of(m, container)
+    if cut.step == 0:
+        m.fail("a slice has step zero")
+    if kind is str:
+        return container[cut]
+    if kind is Range:
+        m.refuse("slices a range")
+
+    def build(members: list[Value]) -> Value:
+        return tuple(members[cut]) if kind is tuple else m.allocate(list, plain_items(members[cut]))
+
+    return with_members(m, container, build)

@@ -1,0 +1,68 @@
+"""Loading a game from a rules file, which is a Python program and is run as one."""
+
+import importlib.util
+import linecache
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from grundy.errors import RulesError
+from grundy.files import decode, read_bytes
+from grundy.rules.definition import Game, suggest
+from grundy.rules.running import blame
+
+__all__ = ["load_file"]
+
+
+def load_file(path: Path, name: str | None = None) -> Game:
+    """Return the game called `name` in the file, or its only game."""
+    games = {key: value for key, value in vars(_run(path)).items() if isinstance(value, Game)}
+    if name is not None:
+        if name not in games:
+            raise RulesError(
+                f"{path}: there is no game {name}{suggest(name, games)}; "
+                f"the games here are: {', '.join(games) or 'none'}"
+            )
+        return games[name]
+    own = [g for g in games.values() if g.function.__code__.co_filename == str(path)]
+    names = {game: key for key, game in games.items() if game in own or not own}
+    if not names:
+        raise RulesError(f"{path}: there is no game in this file; put @game above the rules")
+    if len(names) > 1:
+        listed = (f"{key} (line {g.function.__code__.co_firstlineno})" for g, key in names.items())
+        raise RulesError(
+            f"{path}: there are several games: {', '.join(listed)}; "
+            f"choose one as in {path}:{next(iter(names.values()))}"
+        )
+    return next(iter(names))
+
+
+def _run(path: Path) -> ModuleType:
+    data, filename = read_bytes(path), str(path)
+    try:
+        text = importlib.util.decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        text = decode(data).replace("\r\n", "\n")
+    try:
+        code = compile(text, filename, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        line, problem = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise RulesError(f"{path}, line {line}: syntax error: {problem}") from None
+    # The lifter must read the text that ran, even if the file changes or was not UTF-8.
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    module = ModuleType(f"_grundy_rules_{path.stem}")
+    module.__file__ = filename
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, folder := str(path.resolve().parent))
+    try:
+        exec(code, vars(module))
+    except RulesError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise RulesError(
+            f"{blame(error, filename)}: running the file raised {type(error).__name__}: {error}"
+        ) from None
+    finally:
+        if folder in sys.path:
+            sys.path.remove(folder)
+    return module

@@ -1,0 +1,146 @@
+"""Running the user's function: the definition of the game that everything else must match."""
+
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from grundy.errors import RulesError, TooManyOptionsError, shorten
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.rules.definition import Game
+from grundy.rules.states import Option, ShapeError, State, StateReader, describe
+
+__all__ = ["MAX_OPTIONS", "Runner", "blame", "watching"]
+
+MAX_OPTIONS = 1_000_000
+PATIENCE_SECONDS = 5.0
+TICK_SECONDS = 0.1
+
+
+class _Stalled(BaseException):
+    """Raised inside rules that do not return; no `except Exception` there can swallow it."""
+
+
+class _Expired(BaseException):
+    """Raised inside rules that are running when the time ends."""
+
+
+def blame(error: BaseException, filename: str, line: int = 1) -> str:
+    """Return "file, line n" for the last line of `filename` that ran before `error`."""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename == filename:
+            line = number or line
+    return f"{filename}, line {line}"
+
+
+class Runner:
+    """Lists the options of states by calling the rules, and explains what goes wrong in them."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.reader = StateReader(game)
+        self.most_options = 0
+        self._constants = game.constants
+
+    def start(self, position: Iterable[object]) -> State:
+        return self.reader.state(tuple(position))
+
+    def options(self, state: State, limit: int = MAX_OPTIONS) -> list[Option]:
+        found: list[Option] = []
+        yielded = value = None
+        read = self.reader.option
+        try:
+            yielded = self.game.function(*state, **self._constants)
+            if not isinstance(yielded, Iterable):
+                raise _NotYieldedError
+            for value in yielded:
+                found.append(read(value))
+                if len(found) > limit:
+                    break
+        except _NotYieldedError:
+            raise RulesError(
+                f"{self._at(state)} the rules returned {shorten(yielded)}; "
+                "they must `yield` each option"
+            ) from None
+        except ShapeError as error:
+            raise RulesError(
+                f"{self._at(state, yielded)} the option {shorten(value)} is not valid: {error}"
+            ) from None
+        except _Stalled as error:
+            raise TooManyOptionsError(
+                f"{self._at(state, yielded, error)} the rules were still running after {error} s; "
+                "does a loop never end?"
+            ) from None
+        except _Expired:
+            raise OutOfTimeError("the time ran out") from None
+        except (Exception, SystemExit) as error:
+            raise RulesError(
+                f"{self._at(state, None, error)} the rules raised {type(error).__name__}: {error}"
+            ) from None
+        if len(found) > limit:
+            raise TooManyOptionsError(
+                f"{self._at(state, yielded)} the rules yielded more than {limit:,} options; "
+                "does a loop never end?"
+            )
+        self.most_options = max(self.most_options, len(found))
+        return found
+
+    def locate(self, state: State, option: Option) -> str:
+        """Return the file, line and state at which the rules yield `option`."""
+        yielded = self.game.function(*state, **self._constants)
+        next((value for value in yielded if value is option), None)
+        return self._at(state, yielded)
+
+    def _at(self, state: State, yielded: object = None, error: BaseException | None = None) -> str:
+        code = self.game.function.__code__
+        line = code.co_firstlineno
+        while (frame := getattr(yielded, "gi_frame", None)) is not None:
+            if frame.f_code.co_filename == code.co_filename:
+                line = frame.f_lineno
+            yielded = getattr(yielded, "gi_yieldfrom", None)
+        place = blame(error or Exception(), code.co_filename, line)
+        return f"{place}: at {describe(self.game, state)}"
+
+
+class _NotYieldedError(Exception):
+    pass
+
+
+@contextmanager
+def watching(budget: Budget) -> Iterator[None]:
+    """Interrupt rules that do not return. This needs a timer signal, so the main thread on Unix."""
+    has_timer = hasattr(signal, "setitimer") and signal.getitimer(signal.ITIMER_REAL)[0] == 0
+    if not has_timer or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    patience = max(1.0, min(PATIENCE_SECONDS, budget.seconds / 2))
+    watched, since = None, 0.0
+
+    def look(_signal: int, frame: FrameType | None) -> None:
+        nonlocal watched, since
+        rules = None
+        while frame and frame.f_code is not Runner.options.__code__:
+            rules, frame = frame, frame.f_back
+        if frame is not watched:
+            watched, since = frame, time.monotonic()
+        elif frame and rules and rules.f_code not in _HANDLERS:
+            if time.monotonic() - since > patience:
+                since = time.monotonic()
+                raise _Stalled(f"{patience:.0f}")
+            if budget.seconds < 0:
+                raise _Expired
+
+    previous = signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+# What `Runner.options` calls outside its `try`, where nothing may be raised into it.
+_HANDLERS = (Runner._at.__code__, shorten.__code__)

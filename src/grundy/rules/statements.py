@@ -1,0 +1,181 @@
+"""Statements about positions: claims, `where`, and numbers typed by users.
+
+Text is data. It is never handed to `eval`; the lifter's interpreter reads it, with pure functions only.
+"""
+
+import ast
+import builtins
+import functools
+import inspect
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from grundy.errors import GrundyError, RulesError, TooLargeError, shorten
+from grundy.logic.conditions import any_of
+from grundy.logic.evaluation import evaluate
+from grundy.logic.terms import Expr, var
+from grundy.rules.definition import Game, Where, suggest
+from grundy.rules.lift.interpreter import Interpreter
+from grundy.rules.lift.lifting import UNROLL_LIMITS
+from grundy.rules.lift.machine import LiftError
+from grundy.rules.lift.sequences import adopt, frozen, truth
+from grundy.rules.lift.values import Collection, Frame, Range, Value
+from grundy.rules.running import blame
+from grundy.rules.states import describe
+
+__all__ = ["Statement", "read_value"]
+
+_BUILTINS = (
+    "abs all any bool divmod enumerate filter frozenset int len list map max min next pow range "
+    "reversed round set sorted sum tuple zip"
+)
+FUNCTIONS: dict[str, Any] = {
+    **{name: getattr(builtins, name) for name in _BUILTINS.split()},
+    "isqrt": math.isqrt,
+    "gcd": math.gcd,
+    "reduce": functools.reduce,
+    "xor": operator.xor,
+}
+
+
+def _parse(text: str, what: str, names: Sequence[str]) -> ast.expr:
+    try:
+        tree = ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        hint = "; write == to compare" if "=" in text and "==" not in text else ""
+        problem = getattr(error, "msg", "it is too deeply nested")
+        raise GrundyError(f"{what} {shorten(text)} is not a Python expression: {problem}{hint}") from None
+    nodes = list(ast.walk(tree))
+    bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    for node in nodes:
+        if isinstance(node, ast.Name) and node.id not in {*names, *bound, *FUNCTIONS}:
+            known = f"; the names here are: {', '.join(names)}" if names else ""
+            raise GrundyError(
+                f"{what} uses the unknown name {node.id}{suggest(node.id, names)}{known}"
+            )
+        if isinstance(node, ast.Yield | ast.YieldFrom | ast.Await):
+            raise GrundyError(f"{what} {shorten(text)} must be a plain expression")
+    return tree
+
+
+def _interpret(tree: ast.expr, m: Interpreter, values: Mapping[str, Value]) -> Value:
+    frame = Frame(frozenset(values), None, FUNCTIONS, "")
+    m.store.update({(frame, name): value for name, value in values.items()})
+    with m.inside(frame):
+        return m.evaluate(tree)
+
+
+def _run(what: str, run: Callable[[Interpreter], Value]) -> Value:
+    """Return the result of interpreting something without unknowns, or raise GrundyError."""
+    m = Interpreter(unroll_limit=100_000)
+    try:
+        paths = m.attempt(True, {}, lambda: run(m))
+    except LiftError as refusal:
+        raise GrundyError(f"{what} {refusal.problem}") from None
+    except RecursionError:
+        raise GrundyError(f"{what} is too deeply nested") from None
+    if not paths:
+        raise GrundyError(f"{what} fails: {m.faults[0].value.problem}")
+    return paths[0].value
+
+
+def read_value(text: str, what: str) -> Any:
+    """Return the value of a constant expression.
+
+    >>> read_value("3, 10**18", "--at")
+    (3, 1000000000000000000)
+    """
+
+    def plain(value: Value) -> Any:
+        if isinstance(value, Collection):
+            return value.kind(plain(item.value) for item in value.items)
+        if isinstance(value, Range) and isinstance(value.count, int):
+            start, step = evaluate(value.start, {}), evaluate(value.step, {})
+            return range(start, start + step * value.count, step)
+        if isinstance(value, tuple):
+            return tuple(map(plain, value))
+        if value is not None and not isinstance(value, int | float | str):
+            raise GrundyError(f"{what} {shorten(text)} is not a constant")
+        return value
+
+    tree = _parse(text, what, ())
+    return plain(_run(f"{what} {shorten(text)}", lambda m: frozen(m, _interpret(tree, m, {}))))
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A condition on the positions of a game, given as text or as a function."""
+
+    game: Game
+    source: Where
+    what: str
+
+    def __post_init__(self) -> None:
+        self._tree if isinstance(self.source, str) else self._parameters  # noqa: B018
+
+    @cached_property
+    def _tree(self) -> ast.expr:
+        return _parse(str(self.source), self.what, [*self.game.position, *self.game.constants])
+
+    @cached_property
+    def _parameters(self) -> dict[str, str]:
+        """For each parameter of the function, the name in the game that it receives."""
+        if not callable(self.source):
+            raise GrundyError(f"{self.what} must be text or a function, not {shorten(self.source)}")
+        parameters = inspect.signature(self.source).parameters.values()
+        known = {*self.game.position, *self.game.constants, *self.game.extras}
+        needed = [p.name for p in parameters if p.name in known or p.default is p.empty]
+        if known.issuperset(needed):
+            return {name: name for name in needed}
+        if len(needed) == len(self.game.position):
+            return dict(zip(needed, self.game.position, strict=True))
+        raise RulesError(
+            f"{self.game.place}: {self.what} takes ({', '.join(needed)}), "
+            f"but the position is ({', '.join(self.game.position)})"
+        )
+
+    def _values(self, position: Sequence[Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+        fixed = {**self.game.constants, **self.game.extras}
+        values = {name: convert(value) for name, value in fixed.items()}
+        values.update(zip(self.game.position, position, strict=False))
+        if isinstance(self.source, str):
+            return values
+        return {parameter: values[name] for parameter, name in self._parameters.items()}
+
+    def _truth(self, m: Interpreter, position: Sequence[Value]) -> Expr:
+        values = self._values(position, adopt)
+        if isinstance(self.source, str):
+            return truth(m, _interpret(self._tree, m, values))
+        return truth(m, m.call(adopt(self.source), (), values))
+
+    @cached_property
+    def lifted(self) -> tuple[Expr, Expr] | None:
+        """The statement as a condition, and where evaluating it fails; None if it does not lift."""
+        for limit in () if self.game.heaps else UNROLL_LIMITS:
+            m = Interpreter(limit)
+            try:
+                paths = m.attempt(True, {}, functools.partial(self._truth, m, [*map(var, self.game.position)]))
+            except (LiftError, TooLargeError, RecursionError):
+                continue
+            if paths and not any(fault.loops for fault in m.faults):
+                return paths[0].value, any_of(fault.guard for fault in m.faults)
+        return None
+
+    def holds(self, position: Sequence[Any]) -> bool:
+        """Tell whether the statement is true of `position`; raise GrundyError if it fails there."""
+        place = f"at {describe(self.game, tuple(position))}"
+        if isinstance(self.source, str):
+            return bool(_run(f"{place}, {self.what}", lambda m: self._truth(m, position)))
+        try:
+            return bool(self.source(**self._values(position, lambda value: value)))
+        except Exception as error:
+            code = self.game.function.__code__
+            raise RulesError(
+                f"{blame(error, code.co_filename, code.co_firstlineno)}: {place} "
+                f"{self.what} raised {type(error).__name__}: {error}"
+            ) from None

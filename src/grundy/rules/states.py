@@ -1,0 +1,132 @@
+"""States (a position and its extra state), and reading them from what rules yield."""
+
+import operator
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+from grundy.errors import shorten
+from grundy.rules.definition import End, Game, Sum
+
+__all__ = ["Option", "ShapeError", "State", "StateReader", "describe", "make_state"]
+
+State: TypeAlias = tuple[Any, ...]
+Option: TypeAlias = State | End | Sum
+
+
+class ShapeError(Exception):
+    """A value is not a state of the game; the message says why."""
+
+
+class _StateWithFlags(tuple[Any, ...]):
+    """A state that keeps False apart from 0 and True from 1, as rules can with `is`."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, tuple) or not tuple.__eq__(self, other):
+            return False
+        return [*map(type, self)] == [*map(type, other)]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
+
+
+def make_state(values: Sequence[Any]) -> State:
+    return _StateWithFlags(values) if bool in map(type, values) else tuple(values)
+
+
+def describe(game: Game, state: State) -> str:
+    """Return `state` for a message, without extra state that is at its starting value."""
+    size = len(game.position)
+    named = list(zip(game.position, state, strict=False))
+    extras = zip(game.extras.items(), state[size:], strict=False)
+    named += [(name, value) for (name, default), value in extras if repr(value) != repr(default)]
+    return ", ".join(f"{name}={shorten(value, 120)}" for name, value in named)
+
+
+class StateReader:
+    """Turns what rules yield into options, or raises ShapeError."""
+
+    def __init__(self, game: Game) -> None:
+        self._names = (*game.position, *game.extras)
+        self._size = len(game.position)
+        self._defaults = tuple(game.extras.values())
+        self._heaps = game.heaps
+        self._choices = {name: game.choices(name) for name in game.extras}
+        self._is_plain = not game.heaps and not game.extras
+
+    def option(self, value: Any) -> Option:
+        if type(value) is End:
+            return value
+        if type(value) is Sum:
+            return Sum(*[self.state(part) for part in value.parts])
+        return self.state(value)
+
+    def state(self, value: Any) -> State:
+        if self._is_plain:  # most options of most games; this is the reference solver's hot path
+            plain = value if type(value) is tuple else (value,)
+            for coordinate in plain:
+                if type(coordinate) is not int or coordinate < 0:
+                    break
+            else:
+                if len(plain) == self._size:
+                    return plain
+        values = self._values(value)
+        if not self._size <= len(values) <= len(self._names):
+            most = f" to {len(self._names)}" if self._defaults else ""
+            raise ShapeError(
+                f"it has {len(values)} values, but a position here has {self._size}{most}: "
+                + ", ".join(self._names)
+            )
+        state = [self._coordinate(*pair) for pair in zip(self._names, values, strict=False)]
+        return make_state([*state, *self._defaults[len(values) - self._size :]])
+
+    def _values(self, value: Any) -> tuple[Any, ...]:
+        if isinstance(value, End | Sum):
+            raise ShapeError(f"{shorten(value)} cannot be a part of a Sum")
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return (value,)
+        if isinstance(value, set | frozenset | dict) and not self._heaps:
+            raise ShapeError(f"a {type(value).__name__} has no order of coordinates; use a tuple")
+        values = tuple(value)
+        is_only_piles = self._heaps == self._names[:1] and not (
+            values and isinstance(values[0], Iterable)
+        )
+        return (values,) if is_only_piles else values
+
+    def _coordinate(self, name: str, value: Any) -> Any:
+        if name in self._heaps:
+            if not isinstance(value, Iterable):
+                raise ShapeError(f"{name} must be a collection of piles, not {shorten(value)}")
+            piles = [p if type(p) is int and p >= 0 else _natural("a pile", p) for p in value]
+            return tuple(sorted(filter(None, piles)))
+        if name not in self._choices:
+            return _natural(name, value)
+        allowed = self._choices[name]
+        if allowed and value not in allowed and value != self._default(name):
+            raise ShapeError(f"{name} must be one of {shorten(allowed)}, not {shorten(value)}")
+        if value is None or type(value) in (int, bool, str):
+            return value
+        if isinstance(value, float | End | Sum) or not isinstance(value, Hashable):
+            raise ShapeError(f"{name} must be an integer, None or a Literal, not {shorten(value)}")
+        return value
+
+    def _default(self, name: str) -> Hashable:
+        return self._defaults[self._names.index(name) - self._size]
+
+
+def _natural(name: str, value: Any) -> int:
+    try:
+        number = int(operator.index(value))
+    except TypeError:
+        hint = "; divide with // to stay whole" if isinstance(value, float) else ""
+        raise ShapeError(f"{name} must be a natural number, not {shorten(value)}{hint}") from None
+    if number < 0:
+        raise ShapeError(
+            f"{name} would be {shorten(number)}, but coordinates are never negative; "
+            "guard the move with `if ... >= 0`, or yield LOSS if overshooting loses"
+        )
+    return number

@@ -1,0 +1,97 @@
+"""A game made ready for the engines: its runner, its IR if it has one, and its starts."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grundy.limits.budget import Budget
+from grundy.logic.arrays import Columns, Mask, holds
+from grundy.logic.conditions import all_of, conjuncts
+from grundy.logic.terms import Expr, is_linear
+from grundy.rules.definition import Game
+from grundy.rules.ir import IR
+from grundy.rules.lift.crosscheck import crosscheck
+from grundy.rules.lift.lifting import lift
+from grundy.rules.lift.machine import LiftError
+from grundy.rules.running import Runner
+from grundy.rules.statements import Statement
+
+__all__ = ["Subject", "truth_table"]
+
+
+def truth_table(statement: Statement, columns: Columns, wanted: Mask) -> Mask:
+    """Return where a statement holds among the wanted points; it is not evaluated at others."""
+    names = statement.game.position
+
+    def at(index: tuple[Any, ...]) -> bool:
+        return statement.holds([int(np.broadcast_to(columns[n], wanted.shape)[index]) for n in names])
+
+    if statement.lifted is not None:
+        condition, fails = statement.lifted
+        if fails is False or not (wanted & holds(fails, columns)).any():
+            return wanted if condition is True else wanted & holds(condition, columns)
+    found = np.zeros(wanted.shape, dtype=bool)
+    found[wanted] = [at(tuple(index)) for index in np.argwhere(wanted)]
+    return found
+
+
+class Subject:
+    def __init__(self, game: Game, budget: Budget) -> None:
+        self.game, self.budget = game, budget
+        self.runner = Runner(game)
+        self.wheres = [Statement(game, where, "`where`") for where in game.wheres]
+
+    @cached_property
+    def _lifted(self) -> IR | LiftError:
+        self.budget.tick("reading the rules")
+        try:
+            ir = lift(self.game)
+            crosscheck(ir, self.runner, self.budget)
+        except LiftError as refusal:
+            return refusal
+        return ir
+
+    @property
+    def ir(self) -> IR | None:
+        return self._lifted if isinstance(self._lifted, IR) else None
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no proof can be tried, with file and line; None if one can."""
+        if not isinstance(self._lifted, IR):
+            return str(self._lifted)
+        if (move := self._lifted.nonlinear_move) is None:
+            return None
+        return (
+            f"{self.game.function.__code__.co_filename}, line {move.line} makes a move that is not "
+            "linear (it multiplies or divides unknowns, or uses their digits); the provers take "
+            "sums, comparisons, and quotients and remainders by constants"
+        )
+
+    def is_start(self, position: Sequence[Any]) -> bool:
+        return all(where.holds(position) for where in self.wheres)
+
+    def starts_among(self, columns: Columns) -> Mask:
+        found = holds(True, columns)
+        for where in self.wheres:
+            found = truth_table(where, columns, found)
+        return found
+
+    @cached_property
+    def _linear_wheres(self) -> tuple[Expr, bool]:
+        lifted = [where.lifted[0] for where in self.wheres if where.lifted]
+        parts = [part for condition in lifted for part in conjuncts(condition)]
+        linear = [part for part in parts if is_linear(part)]
+        return all_of(linear), len(lifted) == len(self.wheres) and len(linear) == len(parts)
+
+    @property
+    def starts(self) -> Expr:
+        """A linear condition that every start meets."""
+        return self._linear_wheres[0]
+
+    @property
+    def are_starts_exact(self) -> bool:
+        """Whether only starts meet `starts`."""
+        return self._linear_wheres[1]

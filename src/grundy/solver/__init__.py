@@ -1,0 +1,1 @@
+"""Exact outcomes on finite ranges: the reference solver, and compiled sweeps that must match it."""

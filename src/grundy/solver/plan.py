@@ -1,0 +1,146 @@
+"""Turning moves into the steps of a sweep. A loop whose targets lie on a line becomes a Ray."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from grundy.logic.arithmetic import add, mul, operation, sub
+from grundy.logic.conditions import all_of, conjuncts, ge, negate
+from grundy.logic.counters import Stretch, stretches
+from grundy.logic.rewriting import branching, replace, slope, substitute
+from grundy.logic.terms import Expr, linear_parts, names_in, subterms, var
+from grundy.rules.ir import Goto, Loop, Move, Target
+from grundy.solver.order import Order
+
+__all__ = ["Action", "Ray", "Repeat", "Step", "plan", "rays_in"]
+
+MAX_UNROLLED = 4
+MAX_SPLITS = 4
+
+
+class Ray(NamedTuple):
+    """The `count` >= 1 options start, start + direction, ...; the direction goes back in the sweep."""
+
+    start: Goto
+    direction: tuple[int, ...]
+    count: Expr
+
+
+class Repeat(NamedTuple):
+    counter: str
+    low: Expr
+    high: Expr
+    step: "Step"
+
+
+Action: TypeAlias = Target | Ray | Repeat
+
+
+class Step(NamedTuple):
+    guard: Expr
+    action: Action
+
+
+def plan(move: Move, order: Order) -> list[Step]:
+    """Return steps without free counters that together have exactly the options of `move`."""
+    steps = [Step(move.is_legal, move.target)]
+    for loop in reversed(move.loops):
+        steps = [
+            done
+            for step in steps
+            for straight in _straighten(step, loop.counter, MAX_SPLITS)
+            for done in _eliminate(straight, loop, order)
+        ]
+    return steps
+
+
+def rays_in(steps: Sequence[Step]) -> Iterator[Ray]:
+    for _, action in steps:
+        if isinstance(action, Ray):
+            yield action
+        elif isinstance(action, Repeat):
+            yield from rays_in([action.step])
+
+
+def _mapped(step: Step, change: Callable[[Expr], Expr]) -> Step:
+    def goto(target: Goto) -> Goto:
+        return Goto(target.mode, tuple(map(change, target.values)))
+
+    match action := step.action:
+        case Goto():
+            action = goto(action)
+        case Ray(start, direction, count):
+            action = Ray(goto(start), direction, change(count))
+        case Repeat(counter, low, high, inner):
+            action = Repeat(counter, change(low), change(high), _mapped(inner, change))
+    return Step(change(step.guard), action)
+
+
+def _at(step: Step, counter: str, value: Expr) -> Step:
+    return _mapped(step, lambda term: substitute(term, {counter: value}))
+
+
+def _straighten(step: Step, counter: str, splits: int) -> Iterator[Step]:
+    """Split a step whose target bends or jumps as the counter runs into steps where it does not."""
+    values = step.action.values if isinstance(step.action, Goto) and splits else ()
+    for term, test, yes, no in branching(counter, *values):
+        for when, value in ((test, yes), (negate(test), no)):
+            side = _mapped(step, lambda t: replace(t, {term: value}))  # noqa: B023
+            if (guard := all_of((side.guard, when))) is not False:
+                yield from _straighten(Step(guard, side.action), counter, splits - 1)
+        return
+    for term in subterms(*values):
+        by = term.args[1] if term.op in ("div", "mod") and counter in term.names else None
+        if isinstance(by, int) and by <= MAX_UNROLLED:
+            for remainder in range(by):
+                strided = _at(step, counter, add(mul(var(counter), by), remainder))
+                yield from _straighten(strided, counter, splits - 1)
+            return
+    yield step
+
+
+def _eliminate(step: Step, loop: Loop, order: Order) -> Iterator[Step]:
+    counter, hard = loop.counter, []
+    if (found := stretches(step.guard, counter)) is None:
+        parts = conjuncts(step.guard)
+        hard = [part for part in parts if stretches(part, counter) is None]
+        found = stretches(all_of(part for part in parts if part not in hard), counter)
+    if found is None or not all(stretch.highs for stretch in found):
+        yield Step(True, Repeat(counter, 0, sub(loop.count, 1), step))
+        return
+    for stretch in found:
+        inner = _at(Step(all_of(hard), step.action), counter, stretch.counter(var(counter)))
+        yield from _over(stretch, inner, counter, order)
+
+
+def _over(stretch: Stretch, inner: Step, counter: str, order: Order) -> Iterator[Step]:
+    def within(value: Expr) -> Expr:
+        above, below = (ge(value, low) for low in stretch.lows), (ge(h, value) for h in stretch.highs)
+        return all_of((stretch.test, *above, *below))
+
+    widths = ((linear_parts(sub(high, low)), low) for low in stretch.lows for high in stretch.highs)
+    narrow = [(width, low) for (width, atoms), low in widths if not atoms and width < MAX_UNROLLED]
+    if narrow:
+        width, low = min(narrow, key=lambda entry: entry[0])
+        for value in (add(low, offset) for offset in range(width + 1)):
+            one = _at(inner, counter, value)
+            yield Step(all_of((within(value), one.guard)), one.action)
+        return
+    low, high = operation("max", *stretch.lows), operation("min", *stretch.highs)
+    guard = all_of((stretch.test, ge(high, low)))
+    action = _ray(inner, counter, low, high, order) or Repeat(counter, low, high, inner)
+    yield Step(guard, action)
+
+
+def _ray(step: Step, counter: str, low: Expr, high: Expr, order: Order) -> Action | None:
+    if step.guard is not True or isinstance(step.action, Ray | Repeat):
+        return None
+    if not isinstance(step.action, Goto) or not any(counter in names_in(v) for v in step.action.values):
+        return step.action
+    lines = [slope(value, counter) for value in step.action.values]
+    direction = tuple(line[0] for line in lines if line)
+    if len(direction) < len(lines):
+        return None
+    goes_back = order.rise(direction) < (0,) * len(direction)
+    values = (substitute(v, {counter: low if goes_back else high}) for v in step.action.values)
+    backwards = direction if goes_back else tuple(-step for step in direction)
+    return Ray(Goto(step.action.mode, tuple(values)), backwards, add(sub(high, low), 1))

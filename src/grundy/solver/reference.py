@@ -1,0 +1,138 @@
+"""The reference solver: retrograde analysis over the user's real function."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
+
+from grundy.answer import Outcome
+from grundy.limits.budget import Budget
+from grundy.rules.definition import DRAW, LOSS, WIN, Sum
+from grundy.rules.running import Runner
+from grundy.rules.states import Option
+from grundy.solver.sums import Sums
+
+__all__ = ["Reference"]
+
+Graph = dict[Option, list[Option]]
+REPORT_EVERY = 2_000  # options
+
+
+class Reference:
+    """Solves states exactly, and remembers them.
+
+    An End counts as a state of the opponent: WIN is one that is lost.
+    """
+
+    def __init__(self, runner: Runner, budget: Budget) -> None:
+        self.runner, self.budget = runner, budget
+        self.outcomes: dict[Option, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
+        # The winner can always move to a lower depth, so following depths does end the game.
+        self.depths: dict[Option, int] = {WIN: 0, LOSS: 0}
+        self._sums = Sums(runner)
+
+    def outcome(self, state: Option) -> Outcome:
+        return self.outcomes.get(state, Outcome.UNKNOWN)
+
+    def options(self, state: Option) -> list[Option]:
+        if isinstance(state, tuple):
+            return self.runner.options(state)
+        return self._sums.options(state) if isinstance(state, Sum) else []
+
+    def solve(self, roots: Iterable[Option], reach: int) -> None:
+        """Solve the roots, following options to at most `reach` further states.
+
+        What depends on states beyond those stays unknown.
+        """
+        graph, frontier = self._explore(roots, reach)
+        known = {o: self.outcomes[o] for options in graph.values() for o in options if o in self.outcomes}
+        wins = {state for state, outcome in known.items() if outcome is Outcome.WIN}
+        losses = {state for state, outcome in known.items() if outcome is Outcome.LOSS}
+        forced = _force(graph, wins, losses)
+        for state, outcome in forced:
+            self._settle(state, outcome, graph[state])
+        # A draw is what neither side could force even if the unexplored states were all in its favour.
+        doubtful = {s for s, _ in _force(graph, wins | frontier, losses | frontier)} if frontier else set()
+        for state in graph.keys() - doubtful:
+            self.outcomes.setdefault(state, Outcome.DRAW)
+
+    def best_option(self, state: Option) -> Option | None:
+        """Return the quickest win, a draw, or the longest resistance at a solved state."""
+        options = self.options(state)
+        if isinstance(state, Sum) or any(isinstance(option, Sum) for option in options):
+            self.solve(options, reach=0)
+        outcome = self.outcome(state)
+        wanted = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}.get(outcome, outcome)
+        pick = min if outcome is Outcome.WIN else max
+        fitting = (option for option in options if self.outcome(option) is wanted)
+        return pick(fitting, key=lambda option: self.depths.get(option, 0), default=None)
+
+    def _explore(self, roots: Iterable[Option], reach: int) -> tuple[Graph, set[Option]]:
+        """Return the options of the unsolved states that were reached, and the states that were not."""
+        queue = deque(dict.fromkeys(roots))
+        total, seen, outcomes = len(queue), set(queue), self.outcomes
+        graph: Graph = {}
+        done = work = 0
+        while queue and done < total + reach:
+            state = queue.popleft()
+            done += 1
+            if state in outcomes or self._settle_sum(state):
+                continue
+            options = self.options(state)
+            unsolved = [o for o in options if o not in outcomes and not self._settle_sum(o)]
+            if unsolved:
+                graph[state] = list(dict.fromkeys(options))
+                queue.extend(option for option in dict.fromkeys(unsolved) if option not in seen)
+                seen.update(unsolved)
+            else:
+                self._settle(state, self._outcome_from(options), options)
+            if (work := work + len(options) + 10) > REPORT_EVERY:
+                self.budget.tick("solving", min(done, total), total)
+                work = 0
+        return graph, {state for state in queue if state not in outcomes}
+
+    def _settle_sum(self, state: Option) -> bool:
+        if not isinstance(state, Sum) or (value := self._sums.nim_value(state, self.budget)) is None:
+            return False
+        self.outcomes[state] = Outcome.WIN if value else Outcome.LOSS
+        return True
+
+    def _outcome_from(self, options: list[Option]) -> Outcome:
+        results = {self.outcomes[option] for option in options}
+        if Outcome.LOSS in results or (not options and self.runner.game.misere):
+            return Outcome.WIN
+        return Outcome.DRAW if Outcome.DRAW in results else Outcome.LOSS
+
+    def _settle(self, state: Option, outcome: Outcome, options: list[Option]) -> None:
+        outcomes, depths = self.outcomes, self.depths
+        if outcome is Outcome.WIN:
+            lost = [depths.get(o, 0) for o in options if outcomes.get(o) is Outcome.LOSS]
+            depths[state] = 1 + min(lost, default=0)
+        elif outcome is Outcome.LOSS:
+            depths[state] = 1 + max([depths.get(option, 0) for option in options], default=0)
+        outcomes[state] = outcome
+
+
+def _force(
+    graph: Mapping[Option, list[Option]], wins: set[Option], losses: set[Option]
+) -> list[tuple[Option, Outcome]]:
+    """Return, in order, what follows from these wins and losses in finitely many moves.
+
+    A state is won if some option is lost, and lost if all of its options are won.
+    """
+    parents = defaultdict(list)
+    for state, options in graph.items():
+        for option in options:
+            parents[option].append(state)
+    not_yet_won = {state: len(options) for state, options in graph.items()}
+    won: set[Option] = set()
+    found = [(s, Outcome.LOSS) for s in losses] + [(s, Outcome.WIN) for s in wins]
+    given = len(found)
+    for state, outcome in found:  # grows as it is read
+        for parent in parents[state]:
+            if outcome is Outcome.WIN:
+                not_yet_won[parent] -= 1
+                if not_yet_won[parent] == 0:
+                    found.append((parent, Outcome.LOSS))
+            elif parent not in won:
+                won.add(parent)
+                found.append((parent, Outcome.WIN))
+    return found[given:]

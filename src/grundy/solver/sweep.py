@@ -1,0 +1,112 @@
+"""Compiling a game's kernel, and running it over a box until nothing changes."""
+
+import ctypes
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.errors import TooLargeError
+from grundy.limits.budget import Budget, usable_memory
+from grundy.rules.ir import IR
+from grundy.solver.cells import BLANK
+from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, RING_ENTRY, STALE, Writer
+from grundy.solver.order import choose_order
+
+__all__ = ["Box", "Sweep", "volume"]
+
+Box: TypeAlias = tuple[range, ...]
+
+MAX_PASSES = 2_000
+SECONDS_PER_CALL = 0.05
+
+
+def volume(box: Sequence[range]) -> int:
+    return math.prod(axis.stop - axis.start for axis in box)
+
+
+def _compile(source: str) -> tuple[Any, Callable[..., int]]:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    target = llvm.Target.from_default_triple()
+    machine = target.create_target_machine(llvm.get_host_cpu_name(), features, opt=2, jit=True)
+    module = llvm.parse_assembly(source)
+    module.triple, module.data_layout = target.triple, str(machine.target_data)
+    module.verify()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    builder.getModulePassManager().run(module, builder)
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    signature = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * 2)
+    return engine, signature(engine.get_function_address("sweep"))
+
+
+class Sweep:
+    """The compiled solver of one game. It raises TooLargeError for what it cannot do exactly."""
+
+    def __init__(self, ir: IR) -> None:
+        self._modes, self._order = len(ir.modes), choose_order(ir)
+        writer = Writer(ir, self._order)
+        self._rings = writer.rings
+        self._engine, self._kernel = _compile(writer.source())
+
+    def run(self, box: Box, budget: Budget) -> NDArray[np.uint8]:
+        """Return the cells of the box, with the mode as the last axis."""
+        if max(max(-axis.start, axis.stop) for axis in box) >= MAX_COORDINATE:
+            raise TooLargeError("the coordinates are too large for a table")
+        levels = self._levels(box)
+        slab = volume(box) // len(box[self._order.pivot])
+        depths = self._ring_depths(len(levels), slab, usable_memory() - volume(box) * self._modes)
+        cells = np.full((*map(len, box), self._modes), BLANK, dtype=np.uint8)
+        rings = [np.empty(depth * slab * RING_ENTRY, dtype=np.uint8) for depth in depths]
+        sizes = []
+        for i, axis in enumerate(box):
+            later = [box[j] for j in range(i + 1, len(box)) if j != self._order.pivot]
+            sizes += [axis[0], axis[-1], cells.strides[i], volume(later)]
+        arrays = (
+            cells,
+            np.array([*sizes, slab, *(depth - 1 for depth in depths)], dtype=np.int64),
+            np.array([ring.ctypes.data for ring in rings], dtype=np.uintp),
+        )
+        for earlier in range(MAX_PASSES):
+            flags = self._pass([array.ctypes.data for array in arrays], levels, budget)
+            if not flags & CHANGED or (not earlier and not flags & STALE):
+                return cells
+        raise TooLargeError("play goes back and forth too often for a sweep")
+
+    def _levels(self, box: Box) -> range:
+        ends = [(w * axis[0], w * axis[-1]) for w, axis in zip(self._order.weights, box, strict=True)]
+        return range(sum(map(min, ends)), sum(map(max, ends)) + 1)
+
+    def _ring_depths(self, levels: int, slab: int, memory: int) -> list[int]:
+        """Return how many levels each ring keeps: a power of two, and fewer if memory is short."""
+        affordable = memory // (2 * slab * RING_ENTRY * max(len(self._rings), 1))
+        depths = []
+        for ring, back in self._rings.items():
+            needed = min(-self._order.rise(ring.direction)[0], levels)
+            wanted = min(levels if back is None else back, levels, affordable)
+            depths.append(1 << max(needed, wanted).bit_length())
+        if sum(depths) * slab * RING_ENTRY > memory:
+            raise TooLargeError("the table does not fit in memory")
+        return depths
+
+    def _pass(self, pointers: list[int], levels: range, budget: Budget) -> int:
+        flags, done, count = 0, 0, 1
+        while done < len(levels):
+            budget.tick("sweeping", done, len(levels))
+            part, started = levels[done : done + count], time.monotonic()
+            flags |= self._kernel(*pointers, part[0], part[-1])
+            if flags & OVERFLOWED:
+                raise TooLargeError("the arithmetic does not fit in 64 bits")
+            done += len(part)
+            count = count * 4 if time.monotonic() - started < SECONDS_PER_CALL / 4 else count // 2 + 1
+        return flags
