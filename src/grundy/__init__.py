@@ -1,1 +1,39 @@
-from grundy.rules.definition import DRAW, LOSS, WIN, Heaps, Sum, game
+"""Who wins this game? Rules in, proof out.
+
+The words used throughout:
+
+position   the natural numbers (or piles) that users ask about
+state      a position together with its extra state
+option     a state that the player to move can leave to the opponent
+outcome    win, loss or draw, for the player to move
+pattern    a formula that gives the outcome of every position
+ranking    a measure that falls as the winner plays, and so shows that play ends
+standing   how far an answer can be trusted: proved, conjectured or computed
+"""
+
+from grundy.answer import Outcome, Standing, Verdict
+from grundy.api import check, list_games, load, solve, table, verify
+from grundy.errors import GrundyError
+from grundy.rules.definition import DRAW, LOSS, WIN, Game, Heaps, Sum, game
+
+list = list_games
+
+# `list` is public, but left out here so that `from grundy import *` keeps the built-in one.
+__all__ = [
+    "DRAW",
+    "LOSS",
+    "WIN",
+    "Game",
+    "GrundyError",
+    "Heaps",
+    "Outcome",
+    "Standing",
+    "Sum",
+    "Verdict",
+    "check",
+    "game",
+    "load",
+    "solve",
+    "table",
+    "verify",
+]

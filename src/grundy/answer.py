@@ -107,7 +107,11 @@ class Case(Printed):
     outcome: Outcome
 
     def __str__(self) -> str:
-        action = f"end the game with {self.move}" if self.move in ("WIN", "DRAW") else f"move to {self.move}"
+        action = (
+            f"end the game with {self.move}"
+            if self.move in ("WIN", "DRAW")
+            else f"move to {self.move}"
+        )
         text = action if self.when == "True" else f"if {self.when}, {action}"
         return f"{text} to hold the draw" if self.outcome is Outcome.DRAW else text
 
@@ -116,7 +120,9 @@ def _statement(wins: str, draws: str | None) -> list[str]:
     never = {"True": "the first player always wins", "False": "the first player never wins"}
     lines = [never.get(wins, f"the first player wins exactly when  {wins}")]
     if draws not in (None, "False"):
-        lines.append("it is always a draw" if draws == "True" else f"it is a draw exactly when  {draws}")
+        lines.append(
+            "it is always a draw" if draws == "True" else f"it is a draw exactly when  {draws}"
+        )
     return lines
 
 
@@ -226,7 +232,10 @@ class Check(Printed):
             truth = {
                 Outcome.WIN: "the first player wins, but the claim says not",
                 Outcome.LOSS: "the claim says that the first player wins, but the second does",
-            }.get(self.outcome or Outcome.DRAW, "the claim says that the first player wins, but it is a draw")
+            }.get(
+                self.outcome or Outcome.DRAW,
+                "the claim says that the first player wins, but it is a draw",
+            )
             least = f"({self.reason})" if self.reason else "(the least counterexample)"
             lines.append(f"refuted at {self.scope} {least}: {truth}")
             lines += ["", "best play from there:"] if self.play else []
@@ -235,7 +244,16 @@ class Check(Printed):
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("game", "claim", "verdict", "scope", "method", "reason", "counterexample", "outcome")
+        keys = (
+            "game",
+            "claim",
+            "verdict",
+            "scope",
+            "method",
+            "reason",
+            "counterexample",
+            "outcome",
+        )
         return {
             "kind": "outcome",
             **{key: _jsonable(getattr(self, key)) for key in keys},
@@ -267,7 +285,9 @@ class Verification(Printed):
             if self.rules_compared
             else "for the moves in the certificate; --rules compares them with a game's"
         )
-        return "\n".join([f"valid: {self.game}: {first}", *others, f"proved for {self.scope}", rules])
+        return "\n".join(
+            [f"valid: {self.game}: {first}", *others, f"proved for {self.scope}", rules]
+        )
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

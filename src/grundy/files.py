@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from grundy.errors import GrundyError, TooLargeError
 
-__all__ = ["decode", "read_bytes", "replacing"]
+__all__ = ["decode", "read_bytes", "replacing", "require_writable"]
 
 MAX_FILE_BYTES = 64 << 20
 
@@ -33,6 +33,13 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252", errors="replace")
+
+
+def require_writable(path: Path | None) -> None:
+    """Fail before long work, not after it, if `path` plainly cannot be written."""
+    if path and (os.path.isdir(path) or not os.path.isdir(path.resolve().parent)):
+        problem = "it is a folder" if os.path.isdir(path) else "its folder does not exist"
+        raise GrundyError(f"{path}: cannot be written: {problem}")
 
 
 @contextmanager

@@ -21,7 +21,9 @@ def find_flaw(proof: Proof, budget: Budget) -> str | None:
         budget.tick("checking the proof", done, len(duties))
         if (solution := solve(breach, proof, budget)) is not None:
             point = dict.fromkeys(proof.ir.position, 0) | dict(proof.ir.initial) | dict(solution)
-            state = zip((*proof.ir.position, *proof.ir.extras), proof.ir.state(mode, point), strict=True)
+            state = zip(
+                (*proof.ir.position, *proof.ir.extras), proof.ir.state(mode, point), strict=True
+            )
             return f"{failure}, at {', '.join(f'{name}={value!r}' for name, value in state)}"
     return None
 

@@ -33,7 +33,11 @@ def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:
             terms = cvc5.TermManager()
             solver = cvc5.Solver(terms)
             limit = str(int(min(seconds, budget.seconds) * 1000) + 1)
-            for option, value in {**settings, "produce-models": "true", "tlimit-per": limit}.items():
+            for option, value in {
+                **settings,
+                "produce-models": "true",
+                "tlimit-per": limit,
+            }.items():
                 solver.setOption(option, value)
             solver.setLogic("QF_LIA")
             translator = _Translator(terms, solver)
@@ -43,7 +47,9 @@ def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:
                 return None
             if result.isSat():
                 values = {name: translator.translate(var(name)) for name in names_in(condition)}
-                return {name: solver.getValue(value).getIntegerValue() for name, value in values.items()}
+                return {
+                    name: solver.getValue(value).getIntegerValue() for name, value in values.items()
+                }
         seconds *= 4
 
 
@@ -69,20 +75,29 @@ class _Translator:
                 return self._unknown()
             case "sum":
                 weighted = zip(term.data[1:], args, strict=True)
-                return make(Kind.ADD, number(term.data[0]), *(make(Kind.MULT, number(w), a) for w, a in weighted))
+                return make(
+                    Kind.ADD,
+                    number(term.data[0]),
+                    *(make(Kind.MULT, number(w), a) for w, a in weighted),
+                )
             case "div" | "mod":
                 if term.args not in self._divisions:
                     self._divisions[term.args] = self._divide(*args)
                 return self._divisions[term.args][term.op == "mod"]
             case "abs":
-                return make(Kind.ITE, make(Kind.GEQ, args[0], number(0)), args[0], make(Kind.NEG, args[0]))
+                return make(
+                    Kind.ITE, make(Kind.GEQ, args[0], number(0)), args[0], make(Kind.NEG, args[0])
+                )
             case "min" | "max":
                 kind = Kind.LEQ if term.op == "min" else Kind.GEQ
                 return reduce(lambda a, b: make(Kind.ITE, make(kind, a, b), a, b), args)
             case "ge":
                 return make(Kind.GEQ, args[0], number(0))
             case "in":
-                within = (make(Kind.LEQ, number(low), args[0], number(high)) for low, high in runs(term.data))
+                within = (
+                    make(Kind.LEQ, number(low), args[0], number(high))
+                    for low, high in runs(term.data)
+                )
                 return make(Kind.OR, number(False), *within)
         return make(_KINDS[term.op], *args)
 
@@ -92,7 +107,9 @@ class _Translator:
     def _divide(self, number: Any, by: Any) -> tuple[Any, Any]:
         """Return Python's divmod; terms only ever divide by constants of 2 or more."""
         make, quotient, remainder = self._terms.mkTerm, self._unknown(), self._unknown()
-        self._solver.assertFormula(make(Kind.EQUAL, number, make(Kind.ADD, make(Kind.MULT, by, quotient), remainder)))
+        self._solver.assertFormula(
+            make(Kind.EQUAL, number, make(Kind.ADD, make(Kind.MULT, by, quotient), remainder))
+        )
         self._solver.assertFormula(make(Kind.GEQ, remainder, self.translate(0)))
         self._solver.assertFormula(make(Kind.LT, remainder, by))
         return quotient, remainder

@@ -14,13 +14,10 @@ from grundy.logic.conditions import all_of, any_of, differ, ge, gt, negate
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import ModeProof, Proof
-from grundy.rules.definition import DRAW, LOSS, WIN
 from grundy.rules.ir import Fault, Goto, Move, Target
+from grundy.rules.states import LEFT_BY
 
 __all__ = ["Obligation", "obligations"]
-
-# How the opponent stands after a move that ends the game.
-_LEFT_BY = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
 
 
 class Obligation(NamedTuple):
@@ -45,7 +42,10 @@ def _of_starts(proof: Proof) -> Iterator[Obligation]:
     for failure, breach in (
         ("a start is outside the invariant", negate(first.invariant)),
         ("the stated wins are not those proved", differ(stated.wins, first.pattern.wins)),
-        ("the stated draws are not those proved", differ(stated.draws, first.pattern.where(Outcome.DRAW))),
+        (
+            "the stated draws are not those proved",
+            differ(stated.draws, first.pattern.where(Outcome.DRAW)),
+        ),
     ):
         at_start = substitute(breach, proof.ir.initial)
         yield Obligation(failure, all_of((proof.ir.naturals, proof.starts, at_start)), 0)
@@ -64,10 +64,15 @@ def _of_moves(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterator[
         yield "a loss has an option that is not a win", all_of((lost, legal, escapes))
         stalls = negate(_falls(proof, mode, target, Outcome.LOSS))
         yield "the ranking does not fall on a move from a loss", all_of((lost, legal, stalls))
-        yield "a draw has a winning move", all_of((drawn, legal, _leads_to(proof, target, Outcome.LOSS)))
+        yield (
+            "a draw has a winning move",
+            all_of((drawn, legal, _leads_to(proof, target, Outcome.LOSS))),
+        )
 
 
-def _of_strategy(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterator[tuple[str, Expr]]:
+def _of_strategy(
+    proof: Proof, mode: ModeProof, moves: Sequence[Move]
+) -> Iterator[tuple[str, Expr]]:
     for outcome in (Outcome.WIN, Outcome.DRAW, Outcome.LOSS):
         here, plays = mode.pattern.where(outcome), mode.strategy.get(outcome, ())
         for play in plays:
@@ -79,7 +84,10 @@ def _of_strategy(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterat
             elif outcome is Outcome.DRAW:
                 needs.append(_leads_to(proof, move.target, Outcome.DRAW))
             for need in needs:
-                yield f"the strategy's move for a {outcome} fails", all_of((play.when, negate(need)))
+                yield (
+                    f"the strategy's move for a {outcome} fails",
+                    all_of((play.when, negate(need))),
+                )
         unplayed = all_of((here, negate(any_of(play.when for play in plays))))
         failure = f"the strategy has no move for a {outcome}"
         if outcome is Outcome.WIN and proof.ir.misere:  # having no option at all wins too
@@ -91,7 +99,7 @@ def _of_strategy(proof: Proof, mode: ModeProof, moves: Sequence[Move]) -> Iterat
 def _leads_to(proof: Proof, target: Target, outcome: Outcome) -> Expr:
     if isinstance(target, Goto):
         return proof.ir.after(proof.modes[target.mode].pattern.where(outcome), target)
-    return not isinstance(target, Fault) and _LEFT_BY[target] is outcome
+    return LEFT_BY.get(target) is outcome
 
 
 def _falls(proof: Proof, mode: ModeProof, target: Target, outcome: Outcome) -> Expr:
@@ -102,7 +110,9 @@ def _falls(proof: Proof, mode: ModeProof, target: Target, outcome: Outcome) -> E
     if not isinstance(target, Goto):
         return True
     reached = proof.modes[target.mode].ranks
-    before, after = (mode.ranks.win, reached.loss) if outcome is Outcome.WIN else (mode.ranks.loss, reached.win)
+    before, after = (
+        (mode.ranks.win, reached.loss) if outcome is Outcome.WIN else (mode.ranks.loss, reached.win)
+    )
     pairs = [(old, proof.ir.after(new, target)) for old, new in zip(before, after, strict=True)]
     return any_of(
         all_of((ge(old), gt(old, new), *(ge(*pair) for pair in pairs[:place])))

@@ -44,19 +44,33 @@ class Pool:
         blocks, listed = [], []
         for number, feature in enumerate(features):
             tested = np.array(self._tested(feature, constants))
-            singles = tested if feature.modulus or feature.cost < 3.5 else tested[np.abs(tested) <= 2]
+            singles = (
+                tested if feature.modulus or feature.cost < 3.5 else tested[np.abs(tested) <= 2]
+            )
             cuts = tested[:-1] if feature.modulus != 2 else tested[:0]
-            equal, below = pack(feature.values == singles[:, None]), pack(feature.values <= cuts[:, None])
+            equal, below = (
+                pack(feature.values == singles[:, None]),
+                pack(feature.values <= cuts[:, None]),
+            )
             listed.append(range(len(self.atoms), len(self.atoms) + len(singles)))
             blocks += [equal, ~equal, below, ~below]
-            for op, numbers in (("in", singles), ("not in", singles), ("<=", cuts), (">=", cuts + 1)):
+            for op, numbers in (
+                ("in", singles),
+                ("not in", singles),
+                ("<=", cuts),
+                (">=", cuts + 1),
+            ):
                 self.atoms += [Atom(number, op, (value,)) for value in numbers.tolist()]
         self.words = np.ascontiguousarray(np.concatenate(blocks).T)  # word by atom
         self.costs = np.array([self.cost(atom) for atom in self.atoms])
         self._rows = {atom: row for row, atom in enumerate(self.atoms)}
-        self._listed = [rows for rows, f in zip(listed, features, strict=True) if f.modulus > 3 or f.cost == 1]
+        self._listed = [
+            rows for rows, f in zip(listed, features, strict=True) if f.modulus > 3 or f.cost == 1
+        ]
         self._ordered = [i for i, f in enumerate(features) if not f.modulus and f.cost < 4.5]
-        self._matrix = np.array([features[i].values for i in self._ordered]).reshape(-1, self.size).T.copy()
+        self._matrix = (
+            np.array([features[i].values for i in self._ordered]).reshape(-1, self.size).T.copy()
+        )
 
     @staticmethod
     def _tested(feature: Feature, constants: set[int]) -> list[int]:
@@ -64,15 +78,30 @@ class Pool:
             return list(range(feature.modulus))
         low, high = int(feature.values.min()), int(feature.values.max())
         reach = SMALL_CONSTANT * (6 if feature.cost == 1 else 2 if feature.cost < 2.6 else 1)
-        hinted = {s * c + d for c in constants for s in (1, -1) for d in (-1, 0, 1)} if feature.cost < 3.5 else set()
+        hinted = (
+            {s * c + d for c in constants for s in (1, -1) for d in (-1, 0, 1)}
+            if feature.cost < 3.5
+            else set()
+        )
         return sorted(c for c in {*range(-reach, reach + 1), *hinted, low} if low <= c <= high)
 
     def cost(self, atom: Atom) -> float:
         feature = self.features[atom.feature]
         if feature.modulus:
             listed = min(len(atom.values), feature.modulus - len(atom.values))
-            return feature.cost + 0.4 + 0.6 * listed + 0.1 * digits(feature.modulus) + 0.01 * (atom.op != "in")
-        return feature.cost + 0.4 + sum(0.6 + digits(value) for value in atom.values) + 0.1 * ("in" in atom.op)
+            return (
+                feature.cost
+                + 0.4
+                + 0.6 * listed
+                + 0.1 * digits(feature.modulus)
+                + 0.01 * (atom.op != "in")
+            )
+        return (
+            feature.cost
+            + 0.4
+            + sum(0.6 + digits(value) for value in atom.values)
+            + 0.1 * ("in" in atom.op)
+        )
 
     def bits(self, atom: Atom) -> Bits:
         if atom in self._rows:
@@ -91,7 +120,9 @@ class Pool:
     def counts(self, points: Bits) -> NDArray[np.int32]:
         """Return how many of the points pass each atom."""
         used = np.flatnonzero(points)
-        total: NDArray[np.int32] = np.bitwise_count(self.words[used] & points[used, None]).sum(axis=0, dtype=np.int32)
+        total: NDArray[np.int32] = np.bitwise_count(self.words[used] & points[used, None]).sum(
+            axis=0, dtype=np.int32
+        )
         return total
 
     def made_to_measure(
@@ -106,10 +137,16 @@ class Pool:
                 for some in (useful, clean) if self.features[feature].modulus else (useful,):
                     values = tuple(self.atoms[row].values[0] for row in some)
                     yield Atom(feature, "in", values), int(hits[useful].sum())
-        inside, outside = (self._matrix[np.unpackbits(b.view(np.uint8), count=self.size).view(bool)] for b in (good, bad))
+        inside, outside = (
+            self._matrix[np.unpackbits(b.view(np.uint8), count=self.size).view(bool)]
+            for b in (good, bad)
+        )
         for op, sign in ((">=", 1), ("<=", -1)):
             edges = outside.max(axis=0) + 1 if sign > 0 else outside.min(axis=0) - 1
             passing = (inside >= edges if sign > 0 else inside <= edges).sum(axis=0)
             for column in np.argsort(-passing, kind="stable")[:2].tolist():
                 if passing[column]:
-                    yield Atom(self._ordered[column], op, (int(edges[column]),)), int(passing[column])
+                    yield (
+                        Atom(self._ordered[column], op, (int(edges[column]),)),
+                        int(passing[column]),
+                    )

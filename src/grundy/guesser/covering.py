@@ -39,7 +39,9 @@ def cover(pool: Pool, labels: Mask, width: int, limit: float, budget: Budget) ->
     left, spent = search.good, 0.0
     while left.any():
         budget.tick("guessing")
-        if (found := search.best_clause(left)) is None or (spent := spent + found.cost) > 1.6 * limit:
+        if (found := search.best_clause(left)) is None or (
+            spent := spent + found.cost
+        ) > 1.6 * limit:
             return None
         clauses.append(found.atoms)
         left = left & ~search.passing(found.atoms)
@@ -72,14 +74,20 @@ class _Search:
                     children[key] = max(children.get(key, (promise, child)), (promise, child))
             best = max((found.merit for found in finished), default=0.0)
             ranked = (child for _, child in sorted(children.values(), reverse=True))
-            hopeful = (c for c in ranked if Found(count(self.passing(c) & wanted), self.cost(c) + 2, c).merit > best)
+            hopeful = (
+                c
+                for c in ranked
+                if Found(count(self.passing(c) & wanted), self.cost(c) + 2, c).merit > best
+            )
             if not (beam := [child for child, _ in zip(hopeful, range(self.width), strict=False)]):
                 break
         finished.sort(key=lambda found: -found.merit)
         polished = (self._polished(found, wanted) for found in finished[: 1 + self.width // 3])
         return max(polished, key=lambda found: found.merit, default=None)
 
-    def _extend(self, atoms: Clause, wanted: Bits) -> tuple[list[Found], list[tuple[float, Clause]]]:
+    def _extend(
+        self, atoms: Clause, wanted: Bits
+    ) -> tuple[list[Found], list[tuple[float, Clause]]]:
         """Return the best ways to finish `atoms` with one more, and promising ways to go on."""
         pool, passing, cost = self.pool, self.passing(atoms), self.cost(atoms)
         good, bad = passing & wanted, passing & self.bad
@@ -94,7 +102,11 @@ class _Search:
         closed = [Found(n, cost + pool.cost(atom), (*atoms, atom)) for atom, n in endings]
         # FOIL's gain: the points kept, times how much purer they are than all points.
         base = np.log(count(wanted) / (count(wanted) + count(self.bad)))
-        gains = hits * (np.log((hits + 1e-9) / (hits + misses + 1e-9)) - base) / (cost + pool.costs + 1) ** 0.3
+        gains = (
+            hits
+            * (np.log((hits + 1e-9) / (hits + misses + 1e-9)) - base)
+            / (cost + pool.costs + 1) ** 0.3
+        )
         gains[(misses == 0) | (misses == count(bad))] = -np.inf
         opened: dict[int, int] = {}
         for row in np.argsort(-gains)[: 12 * self.width].tolist():
@@ -108,7 +120,9 @@ class _Search:
             yield from self._extend(atoms[:i] + atoms[i + 1 :], wanted)[0]
 
     def _polished(self, found: Found, wanted: Bits) -> Found:
-        while (best := max(self._variants(found.atoms, wanted), key=lambda f: f.merit, default=found)).merit > found.merit + 1e-9:
+        while (
+            best := max(self._variants(found.atoms, wanted), key=lambda f: f.merit, default=found)
+        ).merit > found.merit + 1e-9:
             found = best
         return found
 
@@ -140,6 +154,8 @@ def _factored(clauses: Sequence[Sequence[Expr]]) -> Expr:
     shared = max(uses, key=lambda part: (uses[part] - 1) * length(part), default=None)
     if shared is None or uses[shared] < 2:
         return flat
-    inside = _factored([[p for p in clause if p != shared] for clause in clauses if shared in clause])
+    inside = _factored(
+        [[p for p in clause if p != shared] for clause in clauses if shared in clause]
+    )
     outside = _factored([clause for clause in clauses if shared not in clause])
     return min(flat, any_of((all_of((shared, inside)), outside)), key=length)

@@ -42,10 +42,19 @@ def length(expr: Expr) -> float:
         return 1.0
     inner = sum(map(length, expr.args))
     if expr.op == "sum":
-        return inner + sum(0.3 + 0.2 * min(abs(w), 8) for w in expr.data[1:] if abs(w) > 1) + digits(expr.data[0])
+        return (
+            inner
+            + sum(0.3 + 0.2 * min(abs(w), 8) for w in expr.data[1:] if abs(w) > 1)
+            + digits(expr.data[0])
+        )
     if expr.op == "in":
         listed = min(len(expr.data), (modulus_of(expr.args[0]) or 1 << 62) - len(expr.data))
-        return inner + 1 + 0.6 * min(listed - 1, 2 * len(runs(expr.data)) - 1) + digits(expr.data[0]) / 2
+        return (
+            inner
+            + 1
+            + 0.6 * min(listed - 1, 2 * len(runs(expr.data)) - 1)
+            + digits(expr.data[0]) / 2
+        )
     if expr.op in ("min", "max"):
         return 0.5 + inner * 0.6
     return inner + {"ge": 1.0, "mod": 0.7, "div": 1.0, "abs": 0.5, "ite": 1.0}.get(expr.op, 0.0)
@@ -65,7 +74,11 @@ def bases(columns: Columns, labels: Mask) -> Iterator[Basis]:
 
     def is_symmetric(i: int, j: int) -> bool:
         order = [{i: j, j: i}.get(axis, axis) for axis in range(len(names))]
-        mirrored = [(label_of.get(tuple(p[a] for a in order)), label) for p, label in label_of.items() if p[i] != p[j]]
+        mirrored = [
+            (label_of.get(tuple(p[a] for a in order)), label)
+            for p, label in label_of.items()
+            if p[i] != p[j]
+        ]
         return any(a is not None for a, _ in mirrored) and all(a in (None, b) for a, b in mirrored)
 
     pairs = [pair for pair in itertools.combinations(range(len(names)), 2) if is_symmetric(*pair)]
@@ -73,7 +86,9 @@ def bases(columns: Columns, labels: Mask) -> Iterator[Basis]:
         group = sorted({axis for pair in pairs if pairs[0][0] in pair for axis in pair})[:4]
         members = [var(names[axis]) for axis in group]
         ranked = [
-            operation("min", *(operation("max", *some) for some in itertools.combinations(members, n)))
+            operation(
+                "min", *(operation("max", *some) for some in itertools.combinations(members, n))
+            )
             for n in range(1, len(members) + 1)
         ]
         if len(members) == 3:
@@ -92,7 +107,9 @@ def _weights(size: int, *, is_wide: bool) -> Iterator[tuple[int, ...]]:
         for axes in itertools.combinations(range(size), count):
             for weights in itertools.product(choices, repeat=count):
                 if weights[0] > 0 and math.gcd(*weights) == 1:
-                    yield tuple(dict(zip(axes, weights, strict=True)).get(a, 0) for a in range(size))
+                    yield tuple(
+                        dict(zip(axes, weights, strict=True)).get(a, 0) for a in range(size)
+                    )
 
 
 @lru_cache(maxsize=16)
@@ -108,8 +125,17 @@ def _forms(basis: Basis, *, is_wide: bool) -> list[Expr]:
     plain = [axis for axis in basis.axes if isinstance(axis, Term) and axis.op == "var"]
     gaps = [operation("abs", sub(a, b)) for a, b in itertools.combinations(plain, 2)]
     if is_wide:
-        ends = [operation(op, *pair) for pair in itertools.combinations(plain, 2) for op in ("min", "max")]
-        gaps += ends + [sub(end, other) for end in (*gaps, *ends) for other in plain if not other.names & names_in(end)]
+        ends = [
+            operation(op, *pair)
+            for pair in itertools.combinations(plain, 2)
+            for op in ("min", "max")
+        ]
+        gaps += ends + [
+            sub(end, other)
+            for end in (*gaps, *ends)
+            for other in plain
+            if not other.names & names_in(end)
+        ]
     return [*forms, *gaps]
 
 
@@ -125,28 +151,48 @@ def _moduli(numbers: NDArray[np.int64], labels: Mask) -> list[tuple[float, int]]
         totals, hits = np.ones(len(shifted), dtype=np.intp), labels.astype(np.intp)
     for m in range(2, most + 1):
         count, wins = np.bincount(shifted % m, totals), np.bincount(shifted % m, hits)
-        spread[m] = float(((wins - rate * count) ** 2 / np.maximum(count, 1)).sum() / (rate * (1 - rate)))
-        score = min((spread[m] - spread[d] - m + d) / math.sqrt(2 * (m - d)) for d in spread if d < m and m % d == 0)
+        spread[m] = float(
+            ((wins - rate * count) ** 2 / np.maximum(count, 1)).sum() / (rate * (1 - rate))
+        )
+        score = min(
+            (spread[m] - spread[d] - m + d) / math.sqrt(2 * (m - d))
+            for d in spread
+            if d < m and m % d == 0
+        )
         if score > SIGNIFICANT:
             found.append((score, m))
     return found
 
 
-def features(columns: Columns, labels: Mask, basis: Basis, hints: Sequence[Expr], *, is_wide: bool) -> list[Feature]:
+def features(
+    columns: Columns, labels: Mask, basis: Basis, hints: Sequence[Expr], *, is_wide: bool
+) -> list[Feature]:
     """Return the features of a basis, and those that occur in `hints`."""
     hinted = [t for t in subterms(*hints) if t.names <= columns.keys()]
     compared = (sub(t.args[0], linear_parts(t.args[0])[0]) for t in hinted if t.op in ("ge", "in"))
-    forms = dict.fromkeys([*_forms(basis, is_wide=is_wide), *(f for f in compared if not modulus_of(f))])
+    forms = dict.fromkeys(
+        [*_forms(basis, is_wide=is_wide), *(f for f in compared if not modulus_of(f))]
+    )
     found = [Feature(form, values(form, columns), length(form)) for form in forms]
     found = [f for f in found if f.values.dtype == np.int64 and f.values.min() < f.values.max()]
     simple = sorted(found, key=lambda feature: feature.cost)
-    scored = [(score, m, f.term) for f in simple[: 60 if is_wide else 20] for score, m in _moduli(f.values, labels)]
+    scored = [
+        (score, m, f.term)
+        for f in simple[: 60 if is_wide else 20]
+        for score, m in _moduli(f.values, labels)
+    ]
     scored.sort(key=lambda entry: -entry[0])
     remainders = [mod(term, m) for _, m, term in scored[:24]]
     common = [2, 3, 4, 5, 6] if is_wide else [2, 3]
-    common += [*dict.fromkeys(m for _, m, _ in scored)][:4] + [m for t in hinted if (m := modulus_of(t))][:6]
+    common += [*dict.fromkeys(m for _, m, _ in scored)][:4] + [
+        m for t in hinted if (m := modulus_of(t))
+    ][:6]
     unit = _forms(basis, is_wide=False)
-    remainders += [mod(form, m) for m in dict.fromkeys(common) for form in (unit if m <= 12 else unit[: len(columns) ** 2])]
+    remainders += [
+        mod(form, m)
+        for m in dict.fromkeys(common)
+        for form in (unit if m <= 12 else unit[: len(columns) ** 2])
+    ]
     remainders += [t for t in hinted if modulus_of(t)]
     seen = set()
     for term in sorted(dict.fromkeys(remainders), key=length):

@@ -43,7 +43,9 @@ def fit(
             hints, limit = [periodic, *hints], min(limit, length(periodic))
     training = _training_set(columns, labels)
     for _ in range(ROUNDS):
-        if (found := _search(select(columns, training), labels[training], hints, limit, budget)) is None:
+        if (
+            found := _search(select(columns, training), labels[training], hints, limit, budget)
+        ) is None:
             break
         wrong = np.flatnonzero(holds(found, columns) != labels)
         if not wrong.size:
@@ -53,7 +55,11 @@ def fit(
 
 
 def _some(indices: NDArray[np.intp], count: int) -> NDArray[np.intp]:
-    return indices if len(indices) <= count else np.random.default_rng(0).choice(indices, count, replace=False)
+    return (
+        indices
+        if len(indices) <= count
+        else np.random.default_rng(0).choice(indices, count, replace=False)
+    )
 
 
 def _training_set(columns: Columns, labels: Mask) -> NDArray[np.intp]:
@@ -69,7 +75,9 @@ def _training_set(columns: Columns, labels: Mask) -> NDArray[np.intp]:
     return np.unique(np.concatenate(parts))
 
 
-def _search(columns: Columns, labels: Mask, hints: Sequence[Expr], limit: float, budget: Budget) -> Expr | None:
+def _search(
+    columns: Columns, labels: Mask, hints: Sequence[Expr], limit: float, budget: Budget
+) -> Expr | None:
     best: Expr | None = None
     constants = set(sorted(constants_in(*hints))[-12:])
     choices = list(bases(columns, labels))[::-1]

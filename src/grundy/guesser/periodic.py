@@ -34,7 +34,11 @@ def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> 
     cycle = np.roll(row[-period:], (low + len(row)) % period)
     true, false = np.flatnonzero(cycle == 1), np.flatnonzero(cycle == 0)
     # Remainders that never occur are free, and may allow a shorter period.
-    period = next(p for p in range(1, period + 1) if period % p == 0 and not np.intersect1d(true % p, false % p).size)
+    period = next(
+        p
+        for p in range(1, period + 1)
+        if period % p == 0 and not np.intersect1d(true % p, false % p).size
+    )
     is_true = np.zeros(period, dtype=bool)
     is_true[true % period] = True
     repeating = among(mod(n, period), np.flatnonzero(is_true).tolist())

@@ -21,7 +21,7 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 from grundy.errors import GrundyError, TooLargeError
 from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
 
-__all__ = ["supervise"]
+__all__ = ["require_timeout", "supervise"]
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[[Budget], Iterator[T]]
@@ -31,12 +31,16 @@ GRACE_SECONDS = 0.5
 REPORT_EVERY = 0.05
 
 
+def require_timeout(timeout: float | None) -> None:
+    if timeout is not None and not timeout > 0:
+        raise GrundyError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+
+
 def supervise(
     job: Job[T], timeout: float | None, report: Callable[[Progress], None] = lambda _: None
 ) -> T:
     """Return the last result that `job` yields before it ends or `timeout` seconds pass."""
-    if timeout is not None and not timeout > 0:
-        raise GrundyError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+    require_timeout(timeout)
     budget = Budget(report=report).within(timeout)
     latest: list[T] = []
     try:

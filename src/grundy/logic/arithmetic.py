@@ -66,7 +66,9 @@ def _by_cases(expr: Expr, build: Callable[[Expr], Expr]) -> Expr | None:
         if high - low < 12:
             result = build(add(rest, weight * high))
             for value in range(high - 1, low - 1, -1):
-                result = ite(Term("in", (atom,), (value,)), build(add(rest, weight * value)), result)
+                result = ite(
+                    Term("in", (atom,), (value,)), build(add(rest, weight * value)), result
+                )
             return result
     return None
 
@@ -173,7 +175,9 @@ def operation(op: str, *args: Expr) -> Expr:
             bits = (1 << i for i in range(mask.bit_length()) if mask >> i & 1)
             return combine((mod(div(a, bit), 2), bit) for bit in bits)
         case ("xor" | "bitor", (a, int(mask)) | (int(mask), a)) if 0 <= mask < 1 << 16:
-            return combine(((a, 1), (operation("bitand", a, mask), -2 if op == "xor" else -1)), mask)
+            return combine(
+                ((a, 1), (operation("bitand", a, mask), -2 if op == "xor" else -1)), mask
+            )
     for i, arg in enumerate(args):
 
         def with_value(value: Expr, i: int = i) -> Expr:

@@ -93,7 +93,9 @@ def _inequality(gap: Expr) -> str:
         return f"{_sum(left)} >= {-constant}"
     if constant < 0:
         return f"{_sum(left)} > {_sum(right, -constant - 1)}"
-    return f"{_sum(right)} <= {_sum(left, constant)}" if constant else f"{_sum(left)} >= {_sum(right)}"
+    return (
+        f"{_sum(right)} <= {_sum(left, constant)}" if constant else f"{_sum(left)} >= {_sum(right)}"
+    )
 
 
 def _membership(term: Term, *, is_in: bool) -> str:

@@ -99,7 +99,9 @@ def spread_bounds(condition: Expr, name: str) -> Expr:
             sides = (*atom.args, mul(atom.args[0], -1)) if atom.op == "abs" else atom.args
             needs_all = (atom.op == "min") == (weight > 0)
             if needs_all or name in atom.names:
-                parts = (spread_bounds(ge(mul(side, weight), mul(rest, -1)), name) for side in sides)
+                parts = (
+                    spread_bounds(ge(mul(side, weight), mul(rest, -1)), name) for side in sides
+                )
                 return all_of(parts) if needs_all else any_of(parts)
         elif name not in atom.names:
             continue

@@ -59,10 +59,14 @@ def _cloud(names: tuple[str, ...], signed: frozenset[str], scale: int) -> Column
         block = chance.integers(0, top, (size, 500))
         near = block[:1] + chance.integers(0, 4, block.shape)
         small = chance.integers(0, 6, block.shape)
-        blocks.append(np.choose(chance.integers(0, 5, block.shape), [block, block, block, near, small]))
+        blocks.append(
+            np.choose(chance.integers(0, 5, block.shape), [block, block, block, near, small])
+        )
     points = np.concatenate(blocks, axis=1)
     if signed:
         flips = np.array([[name in signed] for name in names]) & (chance.random(points.shape) < 0.6)
         points = np.concatenate([points, np.where(flips, -points, points)], axis=1)
     points = np.unique(points, axis=1)
-    return dict(zip(names, points[:, np.abs(points).sum(axis=0).argsort(kind="stable")], strict=True))
+    return dict(
+        zip(names, points[:, np.abs(points).sum(axis=0).argsort(kind="stable")], strict=True)
+    )

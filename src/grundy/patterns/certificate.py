@@ -17,7 +17,14 @@ from grundy.rules.definition import End
 from grundy.rules.ir import IR, VARIES, Fault, Goto, Loop, Mode, Move, Target, counter_name
 from grundy.rules.states import make_state
 
-__all__ = ["MalformedError", "from_certificate", "read_certificate", "rules_json", "to_certificate"]
+__all__ = [
+    "MalformedError",
+    "from_certificate",
+    "read_certificate",
+    "read_rules",
+    "rules_json",
+    "to_certificate",
+]
 
 FORMAT = "grundy certificate"
 VERSION = 1
@@ -73,7 +80,11 @@ def _move_json(move: Move) -> dict[str, Any]:
             target = end.name
         case _:
             target = "ERROR"
-    return {"loops": _shown([count for _, count in move.loops]), "if": show(move.guard), "to": target}
+    return {
+        "loops": _shown([count for _, count in move.loops]),
+        "if": show(move.guard),
+        "to": target,
+    }
 
 
 def _mode_proof_json(mode: ModeProof) -> dict[str, Any]:
@@ -94,11 +105,25 @@ def _mode_proof_json(mode: ModeProof) -> dict[str, Any]:
 
 def read_certificate(path: Path) -> Any:
     try:
-        return json.loads(decode(read_bytes(path)), object_pairs_hook=_without_repeats)
+        data = json.loads(decode(read_bytes(path)), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise GrundyError(f"{path}, line {error.lineno}: this is not JSON: {error.msg}") from None
     except (ValueError, RecursionError) as error:
         raise GrundyError(f"{path}: this is not a certificate: {error}") from None
+    try:
+        _require_known_format(data)
+    except GrundyError as error:
+        raise GrundyError(f"{path}: {error}") from None
+    return data
+
+
+def _require_known_format(data: Any) -> None:
+    if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+        raise GrundyError(f'this is not a certificate: it lacks "format": "{FORMAT}"')
+    if type(version := data.get("version")) is not int or version != VERSION:
+        raise GrundyError(
+            f"the certificate has version {shorten(version)}, but this grundy reads version {VERSION}"
+        )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -155,14 +180,9 @@ class _Part:
 
 def from_certificate(data: Any) -> Proof:
     """Return the proof that `data` spells out, unchecked but for its shape."""
-    if not isinstance(data, Mapping) or data.get("format") != FORMAT:
-        raise GrundyError(f'this is not a certificate: it lacks "format": "{FORMAT}"')
-    if type(version := data.get("version")) is not int or version != VERSION:
-        raise GrundyError(
-            f"the certificate has version {shorten(version)}, but this grundy reads version {VERSION}"
-        )
+    _require_known_format(data)
     top = _Part(dict(data), "")
-    ir = _read_rules(top["rules"])
+    ir = read_rules(top["rules"].value)
     top["method"].require(top["method"].value in (INDUCTION, WINDOW), "a known method")
     parts = zip(top["proof"].sized(len(ir.modes)), ir.modes, strict=True)
     modes = tuple(_read_mode_proof(part, mode, ir.variables) for part, mode in parts)
@@ -180,22 +200,37 @@ def from_certificate(data: Any) -> Proof:
     )
 
 
-def _read_rules(rules: _Part) -> IR:
-    position, extras = (tuple(name.of(str) for name in rules[key]) for key in ("position", "extras"))
+def read_rules(data: Any) -> IR:
+    rules = _Part(data, "rules")
+    position, extras = (
+        tuple(name.of(str) for name in rules[key]) for key in ("position", "extras")
+    )
     names = [*position, *extras]
-    are_names = all(n.isidentifier() and not keyword.iskeyword(n) and not n.startswith("_loop") for n in names)
-    rules["position"].require(bool(position) and are_names and len(set(names)) == len(names), "distinct names")
-    initial = {name: rules["initial"][name].of(int) for name in extras if name in rules["initial"].of(dict)}
-    rules["initial"].require(len(initial) == len(rules["initial"].of(dict)), "about the extra state")
+    are_names = all(
+        n.isidentifier() and not keyword.iskeyword(n) and not n.startswith("_loop") for n in names
+    )
+    rules["position"].require(
+        bool(position) and are_names and len(set(names)) == len(names), "distinct names"
+    )
+    initial = {
+        name: rules["initial"][name].of(int) for name in extras if name in rules["initial"].of(dict)
+    }
+    rules["initial"].require(
+        len(initial) == len(rules["initial"].of(dict)), "about the extra state"
+    )
     variables, count = (*position, *initial), len(rules["modes"].of(list))
     modes = tuple(
         Mode(
-            tuple(map(_read_extra, mode["extras"].sized(len(extras)), (n in initial for n in extras))),
+            tuple(
+                map(_read_extra, mode["extras"].sized(len(extras)), (n in initial for n in extras))
+            ),
             tuple(_read_move(move, variables, count) for move in mode["moves"]),
         )
         for mode in rules["modes"]
     )
-    rules["modes"].require(len({make_state(mode.extras) for mode in modes}) == count > 0, "distinct modes")
+    rules["modes"].require(
+        len({make_state(mode.extras) for mode in modes}) == count > 0, "distinct modes"
+    )
     return IR(position, extras, initial, modes, rules["misere"].of(bool))
 
 

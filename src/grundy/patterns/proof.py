@@ -1,11 +1,12 @@
 """What a proof consists of."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grundy.answer import Outcome
-from grundy.logic.conditions import all_of, conjuncts, negate
+from grundy.logic.conditions import all_of, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.printing import show
 from grundy.logic.terms import Expr
@@ -20,7 +21,7 @@ __all__ = [
     "Proof",
     "Ranks",
     "Strategy",
-    "scope_text",
+    "with_constants",
 ]
 
 INDUCTION = "induction"
@@ -36,7 +37,9 @@ class Pattern(NamedTuple):
     def where(self, outcome: Outcome) -> Expr:
         if outcome is Outcome.WIN:
             return self.wins
-        return all_of((negate(self.wins), self.draws if outcome is Outcome.DRAW else negate(self.draws)))
+        return all_of(
+            (negate(self.wins), self.draws if outcome is Outcome.DRAW else negate(self.draws))
+        )
 
     def at(self, point: Point) -> Outcome:
         if evaluate(self.wins, point):
@@ -85,17 +88,17 @@ class Proof:
 
     @property
     def scope(self) -> str:
-        return scope_text(self.ir.position, self.starts, self.constants)
+        """Words for the positions that are covered, such as "all d >= 1"."""
+        names, starts = ", ".join(self.ir.position), show(self.starts)
+        if self.starts is True:
+            text = f"all {names} >= 0"
+        elif re.fullmatch(rf"{names} >= \d+", starts):
+            text = f"all {starts}"
+        else:
+            text = f"all {names} with {starts}"
+        return with_constants(text, self.constants)
 
 
-def scope_text(position: tuple[str, ...], starts: Expr, constants: Mapping[str, str]) -> str:
-    """Return words for the positions that meet `starts`, such as "all d >= 1"."""
-    names = ", ".join(position)
-    if starts is True:
-        text = f"all {names} >= 0"
-    elif len(position) == len(conjuncts(starts)) == 1 and show(starts).startswith(f"{names} >= "):
-        text = f"all {show(starts)}"
-    else:
-        text = f"all {names} with {show(starts)}"
+def with_constants(scope: str, constants: Mapping[str, str]) -> str:
     settings = ", ".join(f"{name}={value}" for name, value in constants.items())
-    return f"{text}, at {settings}" if settings else text
+    return f"{scope}, at {settings}" if settings else scope

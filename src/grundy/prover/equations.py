@@ -8,8 +8,8 @@ from grundy.logic.conditions import all_of, any_of, ge, gt
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import Pattern, Ranks
-from grundy.rules.definition import DRAW, LOSS, WIN
 from grundy.rules.ir import IR, Goto, Move, Target
+from grundy.rules.states import LEFT_BY
 
 __all__ = ["BrokenError", "Equations", "descends"]
 
@@ -45,7 +45,7 @@ class Equations:
         """Return the condition that the opponent is left with `outcome`."""
         if isinstance(target, Goto):
             return self.ir.after(self.patterns[target.mode].where(outcome), target)
-        return target is {Outcome.LOSS: WIN, Outcome.WIN: LOSS, Outcome.DRAW: DRAW}[outcome]
+        return LEFT_BY.get(target) is outcome
 
     def progresses(self, mode: int, target: Target, outcome: Outcome) -> Expr:
         if self.ranks is None or not isinstance(target, Goto):

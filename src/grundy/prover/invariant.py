@@ -51,9 +51,13 @@ def find_invariants(oracle: Oracle, starts: Expr) -> list[Expr]:
             hull, is_natural = hulls[target.mode], ir.after(ir.naturals, target)
             while True:
                 leaves = negate(ir.after(hull.invariant(), target))
-                if (point := oracle.find(hulls[mode].invariant(), move.is_legal, is_natural, leaves)) is None:
+                if (
+                    point := oracle.find(hulls[mode].invariant(), move.is_legal, is_natural, leaves)
+                ) is None:
                     break
-                hull.add(ir.reach(target, dict.fromkeys((k for k, _ in move.loops), 0) | dict(point)))
+                hull.add(
+                    ir.reach(target, dict.fromkeys((k for k, _ in move.loops), 0) | dict(point))
+                )
                 pending[target.mode] = None
     return [hull.invariant() for hull in hulls]
 
@@ -77,15 +81,22 @@ def _walk(oracle: Oracle, starts: Expr) -> Iterator[tuple[int, Point]]:
     ir, chance = oracle.ir, np.random.default_rng(0)
     columns = oracle.samples(starts)
     count = len(columns[ir.position[0]])
-    picks = [*range(min(count, SEEDS // 2)), *(chance.integers(0, count, SEEDS // 2) if count else ())]
-    found: list[tuple[int, Point]] = [(0, {**point_at(columns, int(i)), **ir.initial}) for i in picks]
+    picks = [
+        *range(min(count, SEEDS // 2)),
+        *(chance.integers(0, count, SEEDS // 2) if count else ()),
+    ]
+    found: list[tuple[int, Point]] = [
+        (0, {**point_at(columns, int(i)), **ir.initial}) for i in picks
+    ]
     for mode, point in itertools.islice(found, WALKED):  # grows as it is read
         yield mode, point
         for move in ir.modes[mode].moves if len(found) < WALKED else ():
             with suppress(TooLargeError):
                 choices = list(move.choices(point, 40))
                 for choice in choices[:1] + choices[1:][-1:]:
-                    if isinstance(move.target, Goto) and isinstance(ir.option(move.target, choice), tuple):
+                    if isinstance(move.target, Goto) and isinstance(
+                        ir.option(move.target, choice), tuple
+                    ):
                         found.append((move.target.mode, ir.reach(move.target, choice)))
 
 
@@ -106,12 +117,19 @@ class _Hull:
         ir = self._ir = oracle.ir
         self._oracle = oracle
         self._forms = _forms(len(ir.variables))
-        self._ranges: list[tuple[int, int, int, int]] = []  # least, most, one value, gcd of the gaps
+        self._ranges: list[
+            tuple[int, int, int, int]
+        ] = []  # least, most, one value, gcd of the gaps
         terms = [term for _, move in ir.moves() for term in move.terms]
         sizes = constants_in(starts, *terms, *ir.initial.values()) | {0, 1, 2}
-        self._bounds = sorted({sign * size + gap for size in sizes for sign in (1, -1) for gap in (-1, 0, 1)})
+        self._bounds = sorted(
+            {sign * size + gap for size in sizes for sign in (1, -1) for gap in (-1, 0, 1)}
+        )
         moves = [move for move in ir.modes[mode].moves if not move.loops]
-        swaps = [dict(zip(pair, map(var, pair[::-1]), strict=True)) for pair in itertools.combinations(ir.position, 2)]
+        swaps = [
+            dict(zip(pair, map(var, pair[::-1]), strict=True))
+            for pair in itertools.combinations(ir.position, 2)
+        ]
         facts = [
             *conjuncts(starts),
             *(substitute(part, swap) for part in conjuncts(starts) for swap in swaps),
@@ -123,7 +141,9 @@ class _Hull:
 
     def add(self, point: Point) -> None:
         coordinates = [point[name] for name in self._ir.variables]
-        values = [sum(w * x for w, x in zip(form, coordinates, strict=True)) for form in self._forms]
+        values = [
+            sum(w * x for w, x in zip(form, coordinates, strict=True)) for form in self._forms
+        ]
         known = self._ranges or [(value, value, value, 0) for value in values]
         self._ranges = [
             (min(least, value), max(most, value), one, math.gcd(step, value - one))
@@ -159,4 +179,7 @@ class _Hull:
         """Samples are too sparse to judge a fact with a large constant, so the solver does."""
         if max(constants_in(fact), default=0) <= SAMPLED_CONSTANT:
             return False
-        return self._oracle.find(negate(fact), *(other for other in facts if other != fact)) is not None
+        return (
+            self._oracle.find(negate(fact), *(other for other in facts if other != fact))
+            is not None
+        )

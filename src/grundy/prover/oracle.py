@@ -28,11 +28,13 @@ class Oracle:
 
     def __init__(self, ir: IR, budget: Budget) -> None:
         self.ir, self.budget = ir, budget
-        self.has_one_bounded_heap = len(ir.variables) == 1 and not any(m.loops for _, m in ir.moves())
+        self.has_one_bounded_heap = len(ir.variables) == 1 and not any(
+            m.loops for _, m in ir.moves()
+        )
         self._answers: dict[Expr, Point | None] = {}
 
-    def samples(self, condition: Expr) -> Columns:
-        return scatter(self.ir.variables, frozenset(self.ir.initial), condition)
+    def samples(self, condition: Expr, names: tuple[str, ...] = ()) -> Columns:
+        return scatter(names or self.ir.variables, frozenset(self.ir.initial), condition)
 
     def find(self, *conditions: Expr) -> Point | None:
         """Return some state, with values for any counters, that meets all the conditions."""
@@ -42,7 +44,9 @@ class Oracle:
         found = self._answers[condition]
         if found is None:
             return None
-        return dict.fromkeys({*self.ir.variables}.union(*map(names_in, conditions)), 0) | dict(found)
+        return dict.fromkeys({*self.ir.variables}.union(*map(names_in, conditions)), 0) | dict(
+            found
+        )
 
     def _decide(self, condition: Expr) -> Point | None:
         if self.has_one_bounded_heap and names_in(condition) == {name := self.ir.position[0]}:

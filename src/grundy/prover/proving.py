@@ -34,7 +34,9 @@ class Prover:
                 (Outcome.LOSS, negate(equations.leaves(move.target, Outcome.WIN))),
                 (Outcome.DRAW, equations.leaves(move.target, Outcome.LOSS)),
             ):
-                if (point := oracle.small(equations.states(mode, outcome), move.is_legal, breach)) is not None:
+                if (
+                    point := oracle.small(equations.states(mode, outcome), move.is_legal, breach)
+                ) is not None:
                     raise BrokenError(mode, point)
         strategies = [find_strategy(oracle, equations, mode) for mode in range(len(ir.modes))]
         if (ranks := self._ranks_of_every_move) is None:

@@ -68,7 +68,13 @@ class Template:
         piece = next((i for i, test in enumerate(tests) if evaluate(test, spot.point)), len(tests))
         factors = [*(spot.point[name] for name in self.ir.variables), 1]
         return [
-            combine(zip(map(var, self.unknowns(spot.mode, spot.outcome, piece, level)), factors, strict=True))
+            combine(
+                zip(
+                    map(var, self.unknowns(spot.mode, spot.outcome, piece, level)),
+                    factors,
+                    strict=True,
+                )
+            )
             for level in range(self.levels)
         ]
 
@@ -91,15 +97,21 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
         found = []
         for mode, move in ir.moves():
             if isinstance(target := move.target, Goto):
-                falls = descends(ranks[mode].win, [ir.after(rank, target) for rank in ranks[target.mode].win])
-                if (point := oracle.find(invariants[mode], move.is_legal, negate(falls))) is not None:
+                falls = descends(
+                    ranks[mode].win, [ir.after(rank, target) for rank in ranks[target.mode].win]
+                )
+                if (
+                    point := oracle.find(invariants[mode], move.is_legal, negate(falls))
+                ) is not None:
                     found.append(_step(ir, Spot(mode, None, point), move, None))
         return found
 
     total = (add(*map(var, ir.position)),)
     if not (samples := stalls(plain := [Ranks(total, total)] * len(ir.modes))):
         return plain
-    samples += [s for mode, inside in enumerate(invariants) for s in _seeds(oracle, mode, inside, None)]
+    samples += [
+        s for mode, inside in enumerate(invariants) for s in _seeds(oracle, mode, inside, None)
+    ]
     for levels in range(1, min(len(ir.variables) + (len(ir.modes) > 1), 3) + 1):
         template = Template(ir, levels, [()] * len(ir.modes))
         if ranks := _fit(oracle, template, (None, None), samples, stalls):
@@ -116,7 +128,11 @@ def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], l
         ranked, found = replace(equations, ranks=ranks), []
         for mode, move in ir.moves():
             falls = ranked.progresses(mode, move.target, Outcome.LOSS)
-            if (point := oracle.find(ranked.states(mode, Outcome.LOSS), move.is_legal, negate(falls))) is not None:
+            if (
+                point := oracle.find(
+                    ranked.states(mode, Outcome.LOSS), move.is_legal, negate(falls)
+                )
+            ) is not None:
                 found.append(_step(ir, Spot(mode, Outcome.LOSS, point), move, Outcome.WIN))
         strategies.clear()
         for mode in () if found else range(len(ir.modes)):
@@ -129,7 +145,10 @@ def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], l
     samples = []
     for mode in range(len(ir.modes)):
         samples += _seeds(oracle, mode, equations.states(mode, Outcome.LOSS), Outcome.LOSS)
-        wins = (_winning_moves(oracle, equations, mode, p) for p in _spread(oracle, equations.states(mode, Outcome.WIN)))
+        wins = (
+            _winning_moves(oracle, equations, mode, p)
+            for p in _spread(oracle, equations.states(mode, Outcome.WIN))
+        )
         samples += [sample for sample in wins if sample.targets]
     for template in itertools.islice(_templates(equations), MAX_TEMPLATES):
         if ranks := _fit(oracle, template, (Outcome.WIN, Outcome.LOSS), samples, stalls):
@@ -168,7 +187,10 @@ def _fit(
                     break
         if fit is None:
             return None
-        ranks = [Ranks(*(template.filled(mode, o, fit) for o in outcomes)) for mode in range(len(ir.modes))]
+        ranks = [
+            Ranks(*(template.filled(mode, o, fit) for o in outcomes))
+            for mode in range(len(ir.modes))
+        ]
         if not (more := stalls(ranks)):
             return ranks
         samples += more
@@ -184,7 +206,9 @@ def _step(ir: IR, source: Spot, move: Move, outcome: Outcome | None) -> Sample:
 def _spread(oracle: Oracle, states: Expr) -> list[Point]:
     columns = oracle.samples(states)
     count, wanted = len(columns[oracle.ir.position[0]]), max(4, SEEDS * 2 // len(oracle.ir.modes))
-    return [point_at(columns, i) for i in sorted({count * i // wanted for i in range(wanted)}) if count]
+    return [
+        point_at(columns, i) for i in sorted({count * i // wanted for i in range(wanted)}) if count
+    ]
 
 
 def _seeds(oracle: Oracle, mode: int, states: Expr, outcome: Outcome | None) -> Iterator[Sample]:
@@ -193,7 +217,9 @@ def _seeds(oracle: Oracle, mode: int, states: Expr, outcome: Outcome | None) -> 
             with suppress(TooLargeError):
                 choices = list(move.choices(point, 200)) if isinstance(move.target, Goto) else []
                 for choice in choices[:1] + choices[1:][-1:]:
-                    yield _step(oracle.ir, Spot(mode, outcome, choice), move, outcome and Outcome.WIN)
+                    yield _step(
+                        oracle.ir, Spot(mode, outcome, choice), move, outcome and Outcome.WIN
+                    )
 
 
 def _winning_moves(oracle: Oracle, equations: Equations, mode: int, point: Point) -> Sample:
@@ -204,7 +230,9 @@ def _winning_moves(oracle: Oracle, equations: Equations, mode: int, point: Point
         for counters in _extremes(oracle, wins, [counter for counter, _ in move.loops]):
             if not isinstance(move.target, Goto):
                 return Sample(Spot(mode, Outcome.WIN, point), ())
-            targets.append(Spot(move.target.mode, Outcome.LOSS, ir.reach(move.target, {**point, **counters})))
+            targets.append(
+                Spot(move.target.mode, Outcome.LOSS, ir.reach(move.target, {**point, **counters}))
+            )
     return Sample(Spot(mode, Outcome.WIN, point), tuple(targets))
 
 
@@ -212,8 +240,13 @@ def _extremes(oracle: Oracle, condition: Expr, counters: list[str]) -> Iterator[
     """Yield solutions for the counters; for one counter, those at which a linear rank is least."""
     found = stretches(condition, counters[0]) if len(counters) == 1 else None
     for stretch in found or ():
-        low, high = (pick(evaluate(x, {}) for x in xs) for pick, xs in ((max, stretch.lows), (min, stretch.highs)))
-        yield from ({counters[0]: evaluate(stretch.counter(j), {})} for j in {low, high} if low <= high)
+        low, high = (
+            pick(evaluate(x, {}) for x in xs)
+            for pick, xs in ((max, stretch.lows), (min, stretch.highs))
+        )
+        yield from (
+            {counters[0]: evaluate(stretch.counter(j), {})} for j in {low, high} if low <= high
+        )
     for _ in range(8 if found is None else 0):
         if (solution := oracle.solve(condition)) is None:
             return
@@ -233,7 +266,9 @@ def _wins_at_once(moves: Sequence[Move]) -> Expr:
 
 def _templates(equations: Equations) -> Iterator[Template]:
     ir = equations.ir
-    finishing = [[test] if isinstance(test := _wins_at_once(m.moves), Term) else [] for m in ir.modes]
+    finishing = [
+        [test] if isinstance(test := _wins_at_once(m.moves), Term) else [] for m in ir.modes
+    ]
     patterns = [part for pattern in equations.patterns for part in pattern]
     terms = list(subterms(*(term for _, move in ir.moves() for term in move.terms), *patterns))
     tests = [gt(var(b), var(a)) for a, b in itertools.combinations(ir.variables, 2)][::-1]

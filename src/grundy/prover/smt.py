@@ -44,7 +44,9 @@ def _script(conditions: Sequence[Expr]) -> tuple[str, dict[str, str]]:
     def spell(term: Term, args: list[str]) -> str:
         match term.op:
             case "sum":
-                products = (f"(* {_constant(w)} {a})" for w, a in zip(term.data[1:], args, strict=True))
+                products = (
+                    f"(* {_constant(w)} {a})" for w, a in zip(term.data[1:], args, strict=True)
+                )
                 return f"(+ {_constant(term.data[0])} {' '.join(products)})"
             case "min" | "max":
                 order = "<=" if term.op == "min" else ">="
@@ -53,7 +55,9 @@ def _script(conditions: Sequence[Expr]) -> tuple[str, dict[str, str]]:
                 return f"(>= {args[0]} 0)"
             case "in":
                 tests = (
-                    f"(= {args[0]} {_constant(low)})" if low == high else f"(<= {_constant(low)} {args[0]} {_constant(high)})"
+                    f"(= {args[0]} {_constant(low)})"
+                    if low == high
+                    else f"(<= {_constant(low)} {args[0]} {_constant(high)})"
                     for low, high in runs(term.data)
                 )
                 return f"(or {' '.join(tests)})"

@@ -53,21 +53,34 @@ def _cover(oracle: Oracle, equations: Equations, mode: int, outcome: Outcome) ->
             continue
         best = max(
             candidates,
-            key=lambda play: (int(holds(play.when, unserved).sum()), -sum(len(show(c)) for c in play.counters)),
+            key=lambda play: (
+                int(holds(play.when, unserved).sum()),
+                -sum(len(show(c)) for c in play.counters),
+            ),
         )
         plays.append(best)
         unserved = select(unserved, ~holds(best.when, unserved))
     raise NoProofError(f"the winning strategy needs more than {MAX_PLAYS} cases")
 
 
-def _plays_at(oracle: Oracle, equations: Equations, mode: int, outcome: Outcome, point: Point) -> Iterator[Play]:
+def _plays_at(
+    oracle: Oracle, equations: Equations, mode: int, outcome: Outcome, point: Point
+) -> Iterator[Play]:
     for number, move in enumerate(equations.ir.modes[mode].moves):
         if isinstance(move.target, Fault):
             continue
         goal, counters = equations.serves(mode, move, outcome), [k for k, _ in move.loops]
-        found = oracle.solve(substitute(goal, point)) if counters else {} if evaluate(goal, point) else None
+        found = (
+            oracle.solve(substitute(goal, point))
+            if counters
+            else {}
+            if evaluate(goal, point)
+            else None
+        )
         if found is not None:
-            for terms in generalise(goal, counters, {**dict.fromkeys(counters, 0), **found, **point}):
+            for terms in generalise(
+                goal, counters, {**dict.fromkeys(counters, 0), **found, **point}
+            ):
                 yield Play(substitute(goal, dict(zip(counters, terms, strict=True))), number, terms)
 
 
@@ -77,7 +90,10 @@ def _needed(oracle: Oracle, plays: Sequence[Play], states: Expr) -> tuple[Play, 
     served = {play: holds(play.when, samples) for play in plays}
     for play in plays:
         others = [other for other in served if other != play]
-        if others and not (served[play] & ~np.any([served[other] for other in others], axis=0)).any():
+        if (
+            others
+            and not (served[play] & ~np.any([served[other] for other in others], axis=0)).any()
+        ):
             if oracle.find(states, play.when, *(negate(other.when) for other in others)) is None:
                 del served[play]
     return tuple(served)

@@ -69,7 +69,11 @@ def _straightened(expr: Expr, counter: str, solution: Point, depth: int = 3) -> 
             yield from _straightened(replace(expr, {term: side}), counter, solution, depth - 1)
         return
     for atom, weight in linear_parts(expr)[1].items():
-        if atom.op in ("div", "mod") and counter in atom.names and isinstance(by := atom.args[1], int):
+        if (
+            atom.op in ("div", "mod")
+            and counter in atom.names
+            and isinstance(by := atom.args[1], int)
+        ):
             rest = sub(expr, mul(atom, weight))
             if atom.op == "mod":
                 near = add(rest, weight * evaluate(atom, solution))

@@ -68,8 +68,8 @@ class Game:
     misere: bool = False
     wheres: tuple[Where, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)
-    # For rules written with `*coordinates`: checks the constants and names the coordinates.
-    name_coordinates: Callable[..., tuple[str, ...]] | None = None
+    # For a family of games: checks the constants, and returns the position's names and tidy ones.
+    prepare: Callable[..., tuple[tuple[str, ...], dict[str, Any]]] | None = None
 
     def __call__(self, *state: Any, **named: Any) -> Any:
         return self.function(*state, **{**self.settings, **named})
@@ -84,7 +84,7 @@ class Game:
         >>> grundy.load("race").using(reading="both")
         <game race(d)>
         """
-        known = [p.name for p in self._parameters if p.kind is p.KEYWORD_ONLY]
+        known = self.declared_constants
         for name, value in constants.items():
             if name not in known:
                 listed = f"its constants are: {', '.join(known)}" if known else "it has none"
@@ -115,8 +115,8 @@ class Game:
     @cached_property
     def position(self) -> tuple[str, ...]:
         """The names of the parameters that users ask about."""
-        if self.name_coordinates:
-            return self.name_coordinates(**self.constants)
+        if self.prepare:
+            return self.prepare(**self.constants)[0]
         return tuple(p.name for p in self._positional if p.default is p.empty)
 
     @cached_property
@@ -124,17 +124,31 @@ class Game:
         """The extra state, with its starting values."""
         return {p.name: p.default for p in self._positional if p.default is not p.empty}
 
+    @property
+    def declared_constants(self) -> dict[str, Any]:
+        return {p.name: p.default for p in self._parameters if p.kind is p.KEYWORD_ONLY}
+
     @cached_property
     def constants(self) -> dict[str, Any]:
-        declared = {p.name: p.default for p in self._parameters if p.kind is p.KEYWORD_ONLY}
-        constants = {**declared, **self.settings}
+        constants = {**self.declared_constants, **self.settings}
         for name, value in constants.items():
             if value is inspect.Parameter.empty:
                 raise GrundyError(
                     f"{self.place}: the constant {name} has no value; "
                     f"give it with --set {name}=... or .using({name}=...)"
                 )
-        return constants
+        return self.prepare(**constants)[1] if self.prepare else constants
+
+    @property
+    def constants_text(self) -> dict[str, str]:
+        """The constants as text that is the same in every run."""
+
+        def text(value: Any) -> str:
+            if isinstance(value, set | frozenset):
+                return f"{{{', '.join(sorted(map(text, value), key=lambda t: (len(t), t)))}}}"
+            return getattr(value, "__name__", None) or shorten(value, 200)
+
+        return {name: text(value) for name, value in self.constants.items()}
 
     @cached_property
     def heaps(self) -> tuple[str, ...]:

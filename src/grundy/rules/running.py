@@ -42,16 +42,17 @@ class Runner:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.reader = StateReader(game)
-        self.most_options = 0
+        self.option_limit = MAX_OPTIONS
+        self.most_options = 0  # at any one state so far
         self._constants = game.constants
 
     def start(self, position: Iterable[object]) -> State:
         return self.reader.state(tuple(position))
 
-    def options(self, state: State, limit: int = MAX_OPTIONS) -> list[Option]:
+    def options(self, state: State) -> list[Option]:
         found: list[Option] = []
         yielded = value = None
-        read = self.reader.option
+        read, limit = self.reader.option, self.option_limit
         try:
             yielded = self.game.function(*state, **self._constants)
             if not isinstance(yielded, Iterable):

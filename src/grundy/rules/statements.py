@@ -48,7 +48,9 @@ def _parse(text: str, what: str, names: Sequence[str]) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = "; write == to compare" if "=" in text and "==" not in text else ""
         problem = getattr(error, "msg", "it is too deeply nested")
-        raise GrundyError(f"{what} {shorten(text)} is not a Python expression: {problem}{hint}") from None
+        raise GrundyError(
+            f"{what} {shorten(text)} is not a Python expression: {problem}{hint}"
+        ) from None
     nodes = list(ast.walk(tree))
     bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
@@ -159,7 +161,9 @@ class Statement:
         for limit in () if self.game.heaps else UNROLL_LIMITS:
             m = Interpreter(limit)
             try:
-                paths = m.attempt(True, {}, functools.partial(self._truth, m, [*map(var, self.game.position)]))
+                paths = m.attempt(
+                    True, {}, functools.partial(self._truth, m, [*map(var, self.game.position)])
+                )
             except (LiftError, TooLargeError, RecursionError):
                 continue
             if paths and not any(fault.loops for fault in m.faults):

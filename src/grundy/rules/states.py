@@ -4,13 +4,26 @@ import operator
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
+from grundy.answer import Outcome
 from grundy.errors import shorten
-from grundy.rules.definition import End, Game, Sum
+from grundy.rules.definition import DRAW, LOSS, WIN, End, Game, Sum
 
-__all__ = ["Option", "ShapeError", "State", "StateReader", "describe", "make_state"]
+__all__ = [
+    "LEFT_BY",
+    "Option",
+    "ShapeError",
+    "State",
+    "StateReader",
+    "describe",
+    "make_state",
+    "size_of",
+]
 
 State: TypeAlias = tuple[Any, ...]
 Option: TypeAlias = State | End | Sum
+
+LEFT_BY: dict[Any, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
+"""How the opponent stands after an option that ends the game."""
 
 
 class ShapeError(Exception):
@@ -38,13 +51,20 @@ def make_state(values: Sequence[Any]) -> State:
     return _StateWithFlags(values) if bool in map(type, values) else tuple(values)
 
 
-def describe(game: Game, state: State) -> str:
+def size_of(value: Any) -> int:
+    """Return the sum of the numbers in a state."""
+    if isinstance(value, tuple):
+        return sum(map(size_of, value))
+    return abs(value) if isinstance(value, int) else 0
+
+
+def describe(game: Game, state: State, width: int = 120) -> str:
     """Return `state` for a message, without extra state that is at its starting value."""
     size = len(game.position)
     named = list(zip(game.position, state, strict=False))
     extras = zip(game.extras.items(), state[size:], strict=False)
     named += [(name, value) for (name, default), value in extras if repr(value) != repr(default)]
-    return ", ".join(f"{name}={shorten(value, 120)}" for name, value in named)
+    return ", ".join(f"{name}={shorten(value, width)}" for name, value in named)
 
 
 class StateReader:

@@ -26,7 +26,9 @@ def truth_table(statement: Statement, columns: Columns, wanted: Mask) -> Mask:
     names = statement.game.position
 
     def at(index: tuple[Any, ...]) -> bool:
-        return statement.holds([int(np.broadcast_to(columns[n], wanted.shape)[index]) for n in names])
+        return statement.holds(
+            [int(np.broadcast_to(columns[n], wanted.shape)[index]) for n in names]
+        )
 
     if statement.lifted is not None:
         condition, fails = statement.lifted

@@ -239,18 +239,26 @@ class Assembler:
             case "mul" if (bound := math.prod(arg.bound for arg in args)) <= LIMIT:
                 return Register(self.let(f"mul nsw i64 {names[0]}, {names[1]}"), bound)
             case "mul":
-                return self._narrow(self.let(f"mul i128 {self._wide(args[0])}, {self._wide(args[1])}"))
+                return self._narrow(
+                    self.let(f"mul i128 {self._wide(args[0])}, {self._wide(args[1])}")
+                )
             case "pow":
                 return self._narrow(self.let(f"call i128 @pow({passed})"))
             case "div" | "mod" | "gcd" | "isqrt":
                 return Register(self.let(f"call i64 @{term.op}({passed})"), bound)
             case "min" | "max":
-                return Register(self._chain(f"call i64 @llvm.s{term.op}.i64(i64 {{}}, i64 {{}})", names), bound)
+                return Register(
+                    self._chain(f"call i64 @llvm.s{term.op}.i64(i64 {{}}, i64 {{}})", names), bound
+                )
             case "xor" | "bitand" | "bitor":
-                result = Register(self._chain(f"{_LOGIC[term.op]} i64 {{}}, {{}}", names), 2 * bound)
+                result = Register(
+                    self._chain(f"{_LOGIC[term.op]} i64 {{}}, {{}}", names), 2 * bound
+                )
                 return result if result.bound <= LIMIT else self._narrow(self._wide(result))
             case "ite":
-                return Register(self.let(f"select i1 {names[0]}, i64 {names[1]}, i64 {names[2]}"), bound)
+                return Register(
+                    self.let(f"select i1 {names[0]}, i64 {names[1]}, i64 {names[2]}"), bound
+                )
             case "ge":
                 return Register(self.let(f"icmp sge i64 {names[0]}, 0"))
             case "in":

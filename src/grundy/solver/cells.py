@@ -23,7 +23,9 @@ __all__ = [
 # During a sweep a cell holds what is known whatever lies outside the box ("sure"), and what would
 # hold if all outside were favourable ("maybe"). The bits are chosen so that one OR over the options
 # gives all four answers: the new low bits are the old ones, swapped in pairs and inverted.
-SURE_LOSS, MAYBE_LOSS, NO_SURE_WIN, NO_MAYBE_WIN, UNVISITED, FAULT, PRESENT = (1 << i for i in range(7))
+SURE_LOSS, MAYBE_LOSS, NO_SURE_WIN, NO_MAYBE_WIN, UNVISITED, FAULT, PRESENT = (
+    1 << i for i in range(7)
+)
 WON = PRESENT
 LOST = PRESENT | SURE_LOSS | MAYBE_LOSS | NO_SURE_WIN | NO_MAYBE_WIN
 DRAWN = PRESENT | NO_SURE_WIN | NO_MAYBE_WIN

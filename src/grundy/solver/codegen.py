@@ -72,7 +72,11 @@ class Writer:
 
     def source(self) -> str:
         asm, order, names = self.asm, self.order, self.ir.variables
-        sizes = [f"${kind}{axis}" for axis in range(len(names)) for kind in ("low", "high", "stride", "pitch")]
+        sizes = [
+            f"${kind}{axis}"
+            for axis in range(len(names))
+            for kind in ("low", "high", "stride", "pitch")
+        ]
         for i, name in enumerate([*sizes, "$slab", *(f"$mask{i}" for i in range(len(self.rings)))]):
             place = asm.let(f"getelementptr i64, ptr %sizes, i64 {i}")
             asm.bind(name, Register(asm.let(f"load i64, ptr {place}"), MAX_COORDINATE))
@@ -110,10 +114,14 @@ class Writer:
             with asm.counting(self.ir.variables[axis], first, last, sign):
                 self._sweep_axes(axes[1:])
             return
-        others = sub(self._level(self.here), mul(self.here[order.pivot], order.weights[order.pivot]))
+        others = sub(
+            self._level(self.here), mul(self.here[order.pivot], order.weights[order.pivot])
+        )
         pivot = mul(sub(var("$level"), others), order.weights[order.pivot])
         with asm.when(self._is_within(order.pivot, pivot)):
-            asm.bind(self.ir.variables[order.pivot], Register(asm.value(pivot).name, MAX_COORDINATE))
+            asm.bind(
+                self.ir.variables[order.pivot], Register(asm.value(pivot).name, MAX_COORDINATE)
+            )
             for mode in order.modes:
                 self._visit(mode)
 
@@ -132,7 +140,9 @@ class Writer:
             is_stuck = asm.let(f"icmp eq i8 {options}, 0")
             cell = asm.let(f"select i1 {is_stuck}, i8 {cells.WON}, i8 {cell}")
         place = self._cell(Goto(mode, self.here))
-        asm.accumulate(self._changed, "i8", asm.let(f"xor i8 {cell}, {asm.let(f'load i8, ptr {place}')}"))
+        asm.accumulate(
+            self._changed, "i8", asm.let(f"xor i8 {cell}, {asm.let(f'load i8, ptr {place}')}")
+        )
         asm.do(f"store i8 {cell}, ptr {place}")
         for ring in self.rings:
             if ring.mode == mode:
@@ -196,12 +206,16 @@ class Writer:
         behind = [add(x, step) for x, step in zip(self.here, ring.direction, strict=True)]
         beyond = (_distances(cells.OUTSIDE), _distances(cells.FAULT))
         is_natural = asm.value(self._is_natural(behind)).name
-        slot = asm.slot(LANES, asm.let(f"select i1 {is_natural}, {LANES} {beyond[0]}, {LANES} {beyond[1]}"))
+        slot = asm.slot(
+            LANES, asm.let(f"select i1 {is_natural}, {LANES} {beyond[0]}, {LANES} {beyond[1]}")
+        )
         with asm.when(self._is_inside(behind)):
             previous = asm.let(f"load {LANES}, ptr {self._entry(ring, behind)}, align 4")
             asm.do(f"store {LANES} {previous}, ptr {slot}")
         previous = asm.let(f"load {LANES}, ptr {slot}")
-        further = asm.let(f"call {LANES} @llvm.uadd.sat.v8i32({LANES} {previous}, {LANES} {_lanes([1] * 8)})")
+        further = asm.let(
+            f"call {LANES} @llvm.uadd.sat.v8i32({LANES} {previous}, {LANES} {_lanes([1] * 8)})"
+        )
         bits = asm.let(f"bitcast i8 {cell} to <8 x i1>")
         distances = asm.let(f"select <8 x i1> {bits}, {LANES} zeroinitializer, {LANES} {further}")
         asm.do(f"store {LANES} {distances}, ptr {self._entry(ring, self.here)}, align 4")
@@ -237,7 +251,10 @@ class Writer:
         asm = self.asm
         for axis, value in enumerate(point):
             if kind == "stride" or axis != self.order.pivot:
-                index, size = asm.value(sub(value, var(f"$low{axis}"))), asm.value(var(f"${kind}{axis}"))
+                index, size = (
+                    asm.value(sub(value, var(f"$low{axis}"))),
+                    asm.value(var(f"${kind}{axis}")),
+                )
                 base = asm.let(f"add i64 {base}, {asm.let(f'mul i64 {index.name}, {size.name}')}")
         return base
 
@@ -247,6 +264,10 @@ class Writer:
 
     def _entry(self, ring: Ring, point: Sequence[Expr]) -> str:
         asm = self.asm
-        level = asm.let(f"and i64 {asm.value(self._level(point)).name}, {asm.value(self._mask(ring)).name}")
-        offset = self._offset(point, "pitch", asm.let(f"mul i64 {level}, {asm.value(var('$slab')).name}"))
+        level = asm.let(
+            f"and i64 {asm.value(self._level(point)).name}, {asm.value(self._mask(ring)).name}"
+        )
+        offset = self._offset(
+            point, "pitch", asm.let(f"mul i64 {level}, {asm.value(var('$slab')).name}")
+        )
         return asm.let(f"getelementptr {LANES}, ptr {self._ring_pointers[ring]}, i64 {offset}")

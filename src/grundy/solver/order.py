@@ -32,7 +32,10 @@ class Order:
     def forms(self) -> list[tuple[int, ...]]:
         """The linear forms that are compared in turn."""
         axes = range(len(self.weights))
-        return [self.weights, *(tuple(sign * (i == axis) for i in axes) for axis, sign in self.inner)]
+        return [
+            self.weights,
+            *(tuple(sign * (i == axis) for i in axes) for axis, sign in self.inner),
+        ]
 
     def rise(self, step: Sequence[int]) -> tuple[int, ...]:
         return tuple(sum(w * x for w, x in zip(form, step, strict=True)) for form in self.forms)
@@ -80,7 +83,9 @@ def _weightings(size: int) -> Iterator[tuple[int, ...]]:
 
 def choose_order(ir: IR) -> Order:
     sampled = set(_sample_steps(ir))
-    steps = np.array([step for _, _, step in sampled], dtype=np.int64).reshape(-1, len(ir.variables))
+    steps = np.array([step for _, _, step in sampled], dtype=np.int64).reshape(
+        -1, len(ir.variables)
+    )
     arranged = []
     for weights in _weightings(len(ir.variables)):
         arranged.append(_arrange(steps, weights))

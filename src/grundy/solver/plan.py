@@ -114,7 +114,10 @@ def _eliminate(step: Step, loop: Loop, order: Order) -> Iterator[Step]:
 
 def _over(stretch: Stretch, inner: Step, counter: str, order: Order) -> Iterator[Step]:
     def within(value: Expr) -> Expr:
-        above, below = (ge(value, low) for low in stretch.lows), (ge(h, value) for h in stretch.highs)
+        above, below = (
+            (ge(value, low) for low in stretch.lows),
+            (ge(h, value) for h in stretch.highs),
+        )
         return all_of((stretch.test, *above, *below))
 
     widths = ((linear_parts(sub(high, low)), low) for low in stretch.lows for high in stretch.highs)
@@ -134,7 +137,9 @@ def _over(stretch: Stretch, inner: Step, counter: str, order: Order) -> Iterator
 def _ray(step: Step, counter: str, low: Expr, high: Expr, order: Order) -> Action | None:
     if step.guard is not True or isinstance(step.action, Ray | Repeat):
         return None
-    if not isinstance(step.action, Goto) or not any(counter in names_in(v) for v in step.action.values):
+    if not isinstance(step.action, Goto) or not any(
+        counter in names_in(v) for v in step.action.values
+    ):
         return step.action
     lines = [slope(value, counter) for value in step.action.values]
     direction = tuple(line[0] for line in lines if line)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from grundy.answer import Outcome
 from grundy.limits.budget import Budget
-from grundy.rules.definition import DRAW, LOSS, WIN, Sum
+from grundy.rules.definition import LOSS, WIN, Sum
 from grundy.rules.running import Runner
-from grundy.rules.states import Option
+from grundy.rules.states import LEFT_BY, Option
 from grundy.solver.sums import Sums
 
 __all__ = ["Reference"]
@@ -24,7 +24,7 @@ class Reference:
 
     def __init__(self, runner: Runner, budget: Budget) -> None:
         self.runner, self.budget = runner, budget
-        self.outcomes: dict[Option, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
+        self.outcomes: dict[Option, Outcome] = dict(LEFT_BY)
         # The winner can always move to a lower depth, so following depths does end the game.
         self.depths: dict[Option, int] = {WIN: 0, LOSS: 0}
         self._sums = Sums(runner)
@@ -43,14 +43,18 @@ class Reference:
         What depends on states beyond those stays unknown.
         """
         graph, frontier = self._explore(roots, reach)
-        known = {o: self.outcomes[o] for options in graph.values() for o in options if o in self.outcomes}
+        known = {
+            o: self.outcomes[o] for options in graph.values() for o in options if o in self.outcomes
+        }
         wins = {state for state, outcome in known.items() if outcome is Outcome.WIN}
         losses = {state for state, outcome in known.items() if outcome is Outcome.LOSS}
         forced = _force(graph, wins, losses)
         for state, outcome in forced:
             self._settle(state, outcome, graph[state])
         # A draw is what neither side could force even if the unexplored states were all in its favour.
-        doubtful = {s for s, _ in _force(graph, wins | frontier, losses | frontier)} if frontier else set()
+        doubtful = (
+            {s for s, _ in _force(graph, wins | frontier, losses | frontier)} if frontier else set()
+        )
         for state in graph.keys() - doubtful:
             self.outcomes.setdefault(state, Outcome.DRAW)
 
@@ -90,7 +94,10 @@ class Reference:
         return graph, {state for state in queue if state not in outcomes}
 
     def _settle_sum(self, state: Option) -> bool:
-        if not isinstance(state, Sum) or (value := self._sums.nim_value(state, self.budget)) is None:
+        if (
+            not isinstance(state, Sum)
+            or (value := self._sums.nim_value(state, self.budget)) is None
+        ):
             return False
         self.outcomes[state] = Outcome.WIN if value else Outcome.LOSS
         return True

@@ -3,29 +3,36 @@
 import ctypes
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
-from grundy.limits.budget import Budget, usable_memory
+from grundy.limits.budget import Budget, OutOfTimeError, usable_memory
 from grundy.rules.ir import IR
-from grundy.solver.cells import BLANK
+from grundy.solver.cells import BLANK, DRAWN
 from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, RING_ENTRY, STALE, Writer
 from grundy.solver.order import choose_order
 
-__all__ = ["Box", "Sweep", "volume"]
+__all__ = ["Box", "Sweep", "slices", "volume"]
 
 Box: TypeAlias = tuple[range, ...]
 
+SLICE_CELLS = 1 << 20
 MAX_PASSES = 2_000
 SECONDS_PER_CALL = 0.05
 
 
 def volume(box: Sequence[range]) -> int:
     return math.prod(axis.stop - axis.start for axis in box)
+
+
+def slices(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Cut the first axis into parts that are small enough for temporary arrays."""
+    step = max(1, SLICE_CELLS // math.prod(shape[1:]))
+    return (slice(first, first + step) for first in range(0, shape[0], step))
 
 
 def _compile(source: str) -> tuple[Any, Callable[..., int]]:
@@ -60,7 +67,7 @@ class Sweep:
         self._engine, self._kernel = _compile(writer.source())
 
     def run(self, box: Box, budget: Budget) -> NDArray[np.uint8]:
-        """Return the cells of the box, with the mode as the last axis."""
+        """Return the cells of the box, with the mode as the last axis; unknown ones if time ends."""
         if max(max(-axis.start, axis.stop) for axis in box) >= MAX_COORDINATE:
             raise TooLargeError("the coordinates are too large for a table")
         levels = self._levels(box)
@@ -78,13 +85,20 @@ class Sweep:
             np.array([ring.ctypes.data for ring in rings], dtype=np.uintp),
         )
         for earlier in range(MAX_PASSES):
-            flags = self._pass([array.ctypes.data for array in arrays], levels, budget)
+            try:
+                flags = self._pass([array.ctypes.data for array in arrays], levels, budget)
+            except OutOfTimeError:
+                for part in slices(cells.shape):  # wins and losses are final, but draws are not yet
+                    cells[part][cells[part] == DRAWN] = BLANK
+                return cells
             if not flags & CHANGED or (not earlier and not flags & STALE):
                 return cells
         raise TooLargeError("play goes back and forth too often for a sweep")
 
     def _levels(self, box: Box) -> range:
-        ends = [(w * axis[0], w * axis[-1]) for w, axis in zip(self._order.weights, box, strict=True)]
+        ends = [
+            (w * axis[0], w * axis[-1]) for w, axis in zip(self._order.weights, box, strict=True)
+        ]
         return range(sum(map(min, ends)), sum(map(max, ends)) + 1)
 
     def _ring_depths(self, levels: int, slab: int, memory: int) -> list[int]:
@@ -108,5 +122,7 @@ class Sweep:
             if flags & OVERFLOWED:
                 raise TooLargeError("the arithmetic does not fit in 64 bits")
             done += len(part)
-            count = count * 4 if time.monotonic() - started < SECONDS_PER_CALL / 4 else count // 2 + 1
+            count = (
+                count * 4 if time.monotonic() - started < SECONDS_PER_CALL / 4 else count // 2 + 1
+            )
         return flags

@@ -3,7 +3,8 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,18 +12,18 @@ from numpy.typing import NDArray
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
-from grundy.limits.budget import Budget, OutOfTimeError, usable_memory
+from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, Mask
 from grundy.logic.terms import span, var
 from grundy.rules.ir import IR, Goto
-from grundy.rules.states import State
+from grundy.rules.states import State, size_of
 from grundy.rules.subject import Subject
-from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START
+from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES
 from grundy.solver.reference import Reference
-from grundy.solver.sweep import Box, Sweep, volume
+from grundy.solver.sweep import Box, Sweep, slices, volume
 
-__all__ = ["Codes", "Tabulator", "Wanted", "heap_positions", "slices"]
+__all__ = ["Codes", "Tabulator", "Wanted", "count_of", "heap_positions"]
 
 Codes: TypeAlias = NDArray[np.int8]
 Wanted: TypeAlias = Callable[[int, Columns], Mask]
@@ -33,18 +34,12 @@ SMALL_CELLS = 4_000
 SMALL_SECONDS = 0.1  # about what compiling costs
 BYTES_PER_SEARCHED_STATE = 600
 MAX_GROWN_CELLS = 1 << 26
+BATCH = 50_000
 MAX_REACH = 100_000
-SLICE_CELLS = 1 << 20
 
 
-def slices(shape: tuple[int, ...]) -> Iterator[slice]:
-    """Cut the first axis into parts that are small enough for temporary arrays."""
-    step = max(1, SLICE_CELLS // math.prod(shape[1:]))
-    return (slice(first, first + step) for first in range(0, shape[0], step))
-
-
-def heap_positions(subject: Subject, most: int) -> Iterator[State]:
-    """Yield the starts of a game of `Heaps` in which no parameter, or total of piles, exceeds `most`."""
+def heap_positions(subject: Subject, most: int) -> list[State]:
+    """Return, least first, the starts of a game of `Heaps` with no total or number above `most`."""
 
     def partitions(total: int, least: int) -> Iterator[tuple[int, ...]]:
         if total == 0:
@@ -53,13 +48,22 @@ def heap_positions(subject: Subject, most: int) -> Iterator[State]:
             yield from ((first, *rest) for rest in partitions(total - first, first))
 
     game = subject.game
+    counts = [1] + [0] * min(most, 200)  # of partitions; no memory holds those of more than 200
+    for pile, total in itertools.combinations_with_replacement(range(1, len(counts)), 2):
+        counts[total] += counts[total - pile]
+    sizes = (sum(counts) if name in game.heaps else most + 1 for name in game.position)
+    _check_size(math.prod(sizes), BYTES_PER_SEARCHED_STATE)
     piles = [p for total in range(most + 1) for p in partitions(total, 1)]
     axes = [piles if name in game.heaps else range(most + 1) for name in game.position]
-    return filter(subject.is_start, itertools.product(*axes))
+    starts = filter(subject.is_start, itertools.product(*axes))
+    return sorted(starts, key=size_of)
 
 
 class Tabulator:
-    """Solves boxes of states of one game. Cells hold the codes of `cells.OUTCOMES`."""
+    """Solves boxes of states of one game. Cells hold the codes of `cells.OUTCOMES`.
+
+    What a budget does not suffice for is left unknown.
+    """
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -71,25 +75,62 @@ class Tabulator:
         _check_size(volume(position), 1)
         ir = self.subject.ir
         initial = tuple(range(value, value + 1) for value in ir.initial.values()) if ir else ()
-        codes = self.fill((*position, *initial), 1, lambda _, at: self.subject.starts_among(at), budget)
+        codes = self.fill(
+            (*position, *initial), 1, lambda _, at: self.subject.starts_among(at), budget
+        )
         return codes.reshape([len(axis) for axis in position])
 
-    def fill(self, box: Box, modes: int, wanted: Wanted, budget: Budget) -> Codes:
-        """Return outcomes for a box of variables, with the first `modes` modes as the last axis."""
+    def fill(
+        self, box: Box, modes: int, wanted: Wanted, budget: Budget, *, is_sample: bool = False
+    ) -> Codes:
+        """Return outcomes for a box of variables, with the first `modes` modes as the last axis.
+
+        For a sample it is enough that a fair share of them is known.
+        """
         _check_size(volume(box) * modes, 1)
         ir = self.subject.ir
         if ir and not self._sweep and volume(box) * modes <= SMALL_CELLS:
-            with suppress(OutOfTimeError):
-                return self._search(box, self._blank(box, modes, wanted), budget.within(SMALL_SECONDS))
+            moment = budget.within(SMALL_SECONDS)
+            codes = self._search(box, self._blank(box, modes, wanted), moment)
+            if moment.seconds > 0 or budget.seconds <= 0:
+                return codes
         if ir:
             try:
-                codes = self._compiled(ir, box, modes, wanted, budget)
+                codes = self._compiled(ir, box, modes, wanted, budget, 0.8 * is_sample)
             except TooLargeError:
                 pass
             else:
-                return self._mend(box, codes, budget)
-        _check_size(volume(box) * modes, BYTES_PER_SEARCHED_STATE)
+                return (
+                    codes if is_sample and codes.max() < FAULTY else self._mend(box, codes, budget)
+                )
+        if not self.subject.wheres:
+            _check_size(volume(box) * modes, BYTES_PER_SEARCHED_STATE)
         return self._search(box, self._blank(box, modes, wanted), budget)
+
+    def at_states(self, states: list[State], budget: Budget) -> list[Outcome]:
+        """Return outcomes from a sweep of the box around some states; unknown if it is too large."""
+        ir = self.subject.ir
+        places = [ir.locate(state) for state in states] if ir else [None]
+        if ir is None or None in places:
+            return [Outcome.UNKNOWN] * len(states)
+        rows = [
+            [*(point[name] for name in ir.variables), mode] for mode, point in filter(None, places)
+        ]
+        *box, _ = (range(min(0, *column), max(column) + 1) for column in zip(*rows, strict=True))
+        if volume(box) * len(ir.modes) > usable_memory() // 2:
+            return [Outcome.UNKNOWN] * len(states)
+        index = np.array(rows) - [*(axis.start for axis in box), 0]
+        shape = [len(axis) for axis in box]
+        flat = np.ravel_multi_index(tuple(index.T[:-1]), shape)
+
+        def wanted(mode: int, columns: Columns) -> Mask:
+            offsets = [
+                columns[name] - axis.start for name, axis in zip(ir.variables, box, strict=True)
+            ]
+            return np.isin(np.ravel_multi_index(offsets, shape), flat[index[:, -1] == mode])
+
+        codes = self.fill(tuple(box), len(ir.modes), wanted, budget)
+        return [OUTCOMES[code] for code in codes[tuple(index.T)]]
 
     def solve(self, states: list[State], budget: Budget) -> list[Outcome]:
         """Return outcomes by the reference solver, which looks further while that settles more."""
@@ -97,9 +138,14 @@ class Tabulator:
         reference.budget = budget
         for reach in (2_000 + 2 * len(states), MAX_REACH + 2 * len(states), 20 * MAX_REACH):
             known = len(reference.outcomes)
-            reference.solve(unknown, reach)
+            try:
+                reference.solve(unknown, reach)
+            except OutOfTimeError:
+                break
             unknown = [state for state in unknown if state not in reference.outcomes]
-            if not unknown or (reach > MAX_REACH and len(states) > 1 and len(reference.outcomes) == known):
+            if not unknown or (
+                reach > MAX_REACH and len(states) > 1 and len(reference.outcomes) == known
+            ):
                 break
         return [reference.outcome(state) for state in states]
 
@@ -126,9 +172,15 @@ class Tabulator:
         return ir.state(index[-1], dict(zip(ir.variables, values, strict=True)))
 
     def _search(self, box: Box, codes: Codes, budget: Budget) -> Codes:
+        _check_size(count_of(codes, UNKNOWN) + count_of(codes, FAULTY), BYTES_PER_SEARCHED_STATE)
         places = np.argwhere(codes >= UNKNOWN)
-        outcomes = self.solve([self._state(box, index) for index in places.tolist()], budget)
-        codes[tuple(places.T)] = [CODES[outcome] for outcome in outcomes]
+        codes[tuple(places.T)] = UNKNOWN
+        for first in range(0, len(places), BATCH):
+            if budget.seconds > 0:
+                batch = places[first : first + BATCH]
+                part = replace(budget, report=partial(_report_part, budget, first, len(places)))
+                outcomes = self.solve([self._state(box, index) for index in batch.tolist()], part)
+                codes[tuple(batch.T)] = [CODES[outcome] for outcome in outcomes]
         return codes
 
     def _mend(self, box: Box, codes: Codes, budget: Budget) -> Codes:
@@ -136,16 +188,17 @@ class Tabulator:
         if codes.max() == FAULTY:
             first = np.unravel_index(int(codes.argmax()), codes.shape)
             self.solve([self._state(box, list(map(int, first)))], budget)
-            _check_size(codes.size, BYTES_PER_SEARCHED_STATE)
             return self._search(box, codes, budget)
-        if codes.max() == UNKNOWN and _count(codes, UNKNOWN) <= MAX_REACH:
-            with suppress(OutOfTimeError):
-                self._search(box, codes, budget.within(1))
+        if codes.max() == UNKNOWN and count_of(codes, UNKNOWN) <= MAX_REACH:
+            self._search(box, codes, budget.within(1))
         return codes
 
-    def _compiled(self, ir: IR, box: Box, modes: int, wanted: Wanted, budget: Budget) -> Codes:
+    def _compiled(
+        self, ir: IR, box: Box, modes: int, wanted: Wanted, budget: Budget, tolerated: float
+    ) -> Codes:
+        """Sweep ever wider boxes until at most the tolerated share of the wanted cells is unknown."""
         if self._sweep is None:
-            budget.tick("compiling")
+            budget.report(Progress("compiling"))
             self._sweep = Sweep(ir)
         size, side = len(ir.position), max(axis.stop for axis in box[: len(ir.position)])
         room = (
@@ -156,7 +209,9 @@ class Tabulator:
         while True:
             _check_size(volume(room) * len(ir.modes), 1)
             cells = self._sweep.run(room, budget)
-            inner = (slice(a.start - r.start, a.stop - r.start) for a, r in zip(box, room, strict=True))
+            inner = (
+                slice(a.start - r.start, a.stop - r.start) for a, r in zip(box, room, strict=True)
+            )
             codes = np.ascontiguousarray(cells[(*inner, slice(modes))]).view(np.int8)
             del cells
             for part in slices(codes.shape):
@@ -164,15 +219,25 @@ class Tabulator:
             self._mask(box, codes, wanted)
             if codes.max() != UNKNOWN:
                 return codes
-            unknowns.append(_count(codes, UNKNOWN))
+            unknowns.append(count_of(codes, UNKNOWN))
+            if budget.seconds <= 0 or unknowns[-1] <= tolerated * (
+                codes.size - count_of(codes, NOT_A_START)
+            ):
+                return codes
             room = _widened(ir, room)
             cells_next = volume(room) * len(ir.modes)
-            is_affordable = cells_next <= min(max(MAX_GROWN_CELLS, 64 * codes.size), usable_memory() // 2)
+            is_affordable = cells_next <= min(
+                max(MAX_GROWN_CELLS, 64 * codes.size), usable_memory() // 2
+            )
             if not is_affordable or (len(unknowns) > 2 and unknowns[-1] == unknowns[-3]):
                 return codes
 
 
-def _count(codes: Codes, code: int) -> int:
+def _report_part(whole: Budget, before: int, total: int, progress: Progress) -> None:
+    whole.report(Progress(progress.task, before + progress.done, total))
+
+
+def count_of(codes: Codes, code: int) -> int:
     return sum(int(np.count_nonzero(codes[part] == code)) for part in slices(codes.shape))
 
 
@@ -190,7 +255,7 @@ def _widened(ir: IR, room: Box) -> Box:
 
 
 def _check_size(cells: int, bytes_each: int) -> None:
-    if cells * bytes_each > SLICE_CELLS and cells * bytes_each > (free := usable_memory()):
+    if cells * bytes_each > 1 << 20 and cells * bytes_each > (free := usable_memory()):
         count = f"{cells:,}" if cells < 10**24 else f"about 10**{int(math.log10(cells))}"
         raise TooLargeError(
             f"a table of {count} states is larger than the {free / 1e9:.1f} GB of memory that "

@@ -31,7 +31,8 @@ def sample_states(ir: IR, scale: int, count: int, seed: int = 0) -> Iterator[tup
         mode, base = turn % len(ir.modes), chance.randint(0, scale)
         point = {
             name: chance.choice(
-                (chance.randint(0, scale),) * 3 + (chance.randint(0, 4), base + chance.randint(0, 2))
+                (chance.randint(0, scale),) * 3
+                + (chance.randint(0, 4), base + chance.randint(0, 2))
             )
             for name in ir.variables
         }

@@ -138,7 +138,9 @@ class Evaluator(Machine):
             case ast.Tuple(members):
                 return make_tuple(self._members(members))
             case ast.List(members) | ast.Set(members):
-                return self.allocate(list if isinstance(node, ast.List) else set, self._members(members))
+                return self.allocate(
+                    list if isinstance(node, ast.List) else set, self._members(members)
+                )
             case ast.Dict(keys, values) if None not in keys:
                 pairs = zip(filter(None, keys), values, strict=True)
                 entries = [(self.evaluate(key), self.evaluate(value)) for key, value in pairs]
@@ -146,7 +148,9 @@ class Evaluator(Machine):
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self._comprehension(node)
             case ast.Subscript(container, index):
-                return self.spread(partial(subscript, self), *map(self.evaluate, (container, index)))
+                return self.spread(
+                    partial(subscript, self), *map(self.evaluate, (container, index))
+                )
             case ast.Slice(lower, upper, step):
                 return slice(*(part and self.evaluate(part) for part in (lower, upper, step)))
             case ast.Attribute(owner, name):

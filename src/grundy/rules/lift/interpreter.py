@@ -17,7 +17,7 @@ from grundy.rules.lift.loops import for_each, repeat
 from grundy.rules.lift.machine import LiftError, beyond
 from grundy.rules.lift.methods import assign_item, call_method, update_in_place
 from grundy.rules.lift.operators import binary, compare
-from grundy.rules.lift.sequences import adopt, equal, frozen, items_of, make_tuple, subscript, truth
+from grundy.rules.lift.sequences import adopt, equal, frozen, subscript, truth
 from grundy.rules.lift.source import definition_of, is_generator, local_names
 from grundy.rules.lift.values import Choice, Closure, Frame, Item, Lazy, Method, Ref, Value
 
@@ -57,7 +57,9 @@ class Interpreter(Evaluator):
         finally:
             self.output, self.shared, self._is_lending = outer
 
-    def options(self, rules: FunctionType, args: Sequence[Value], named: Mapping[str, Value]) -> list[Item]:
+    def options(
+        self, rules: FunctionType, args: Sequence[Value], named: Mapping[str, Value]
+    ) -> list[Item]:
         """Return what the rules yield. Each option is read at once, so lists may be reused."""
         closure = self._closure_of(rules)
         self.filename, self.line = closure.home.filename, closure.definition.lineno
@@ -102,7 +104,9 @@ class Interpreter(Evaluator):
         defaults = {p.name: adopt(p.default) for p in parameters if p.default is not p.empty}
         return Closure(definition, Frame(frozenset(), None, outer, code.co_filename), defaults)
 
-    def _bind(self, closure: Closure, args: Sequence[Value], named: Mapping[str, Value]) -> dict[str, Value]:
+    def _bind(
+        self, closure: Closure, args: Sequence[Value], named: Mapping[str, Value]
+    ) -> dict[str, Value]:
         declared = closure.definition.args
         if declared.kwarg:
             self.refuse("calls a function that takes **arguments")
@@ -110,7 +114,11 @@ class Interpreter(Evaluator):
         bound = dict(zip(positional, args, strict=False))
         names = {*positional, *(arg.arg for arg in declared.kwonlyargs)}
         is_surplus = len(args) > len(positional) and not declared.vararg
-        if is_surplus or bound.keys() & named.keys() or names != {*closure.defaults, *bound, *named}:
+        if (
+            is_surplus
+            or bound.keys() & named.keys()
+            or names != {*closure.defaults, *bound, *named}
+        ):
             self.fail("a call has the wrong arguments")
         if declared.vararg:
             bound[declared.vararg.arg] = tuple(args[len(positional) :])
@@ -187,12 +195,16 @@ class Interpreter(Evaluator):
 
         def update_item(container: Value, index: Value) -> None:
             current = subscript(self, container, index)
-            assign_item(self, container, index, self.spread(updated, current, self.evaluate(node.value)))
+            assign_item(
+                self, container, index, self.spread(updated, current, self.evaluate(node.value))
+            )
 
         if isinstance(node.target, ast.Subscript):
             self.spread(update_item, *map(self.evaluate, (node.target.value, node.target.slice)))
         else:
-            self.assign(node.target, self.spread(updated, *map(self.evaluate, (node.target, node.value))))
+            self.assign(
+                node.target, self.spread(updated, *map(self.evaluate, (node.target, node.value)))
+            )
 
     def _loop(self, node: ast.For | ast.While) -> None:
         guard, exits = self.guard, len(self.exits)
@@ -228,7 +240,9 @@ class Interpreter(Evaluator):
             return cases[0].guard is None or truth(self, self.evaluate(cases[0].guard))
 
         fits = self.branch(self._fits(subject, cases[0].pattern), guarded, lambda: False)
-        self.branch(fits, partial(self._block, cases[0].body), lambda: self._match(subject, cases[1:]))
+        self.branch(
+            fits, partial(self._block, cases[0].body), lambda: self._match(subject, cases[1:])
+        )
 
     def _fits(self, subject: Value, pattern: ast.pattern) -> Expr:
         match pattern:

@@ -12,9 +12,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from grundy.logic.arithmetic import add, div, ite, mul, number, operation, sub
-from grundy.logic.conditions import all_of, eq, gt, negate
-from grundy.logic.terms import Expr, Term, is_condition, span, var
-from grundy.rules.ir import Loop
+from grundy.logic.conditions import eq, gt, negate
+from grundy.logic.terms import Expr, Term, is_condition
 from grundy.rules.lift.loops import for_each
 from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.operators import FLOATS, binary, less
@@ -41,7 +40,6 @@ from grundy.rules.lift.values import (
     is_number,
     merge,
     plain_items,
-    same,
 )
 
 __all__ = ["apply_model", "call_library", "is_standard", "make_dict", "sort"]
@@ -64,7 +62,9 @@ def is_standard(function: Any) -> bool:
     return str(function.__module__).partition(".")[0] in sys.stdlib_module_names
 
 
-def call_library(m: Machine, function: Any, args: Sequence[Value], named: Mapping[str, Value]) -> Value:
+def call_library(
+    m: Machine, function: Any, args: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
     if not callable(function):
         m.fail("a value is not callable")
     name = function.__name__
@@ -196,7 +196,9 @@ def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
         return m.allocate(dict, make_dict(m, [*pairs, *named.items()]))
 
     is_dict = kind_of(m, source) is dict
-    return with_members(m, Collection(list, contents(m, source).items) if is_dict else source, build)
+    return with_members(
+        m, Collection(list, contents(m, source).items) if is_dict else source, build
+    )
 
 
 @_models(sum)
@@ -230,7 +232,9 @@ def _are_integers(values: Iterable[Value]) -> bool:
     return all(is_number(value) and not is_condition(value) for value in values)
 
 
-def _extreme(op: str, m: Machine, *args: Value, key: Value = None, default: Value = _MISSING) -> Value:
+def _extreme(
+    op: str, m: Machine, *args: Value, key: Value = None, default: Value = _MISSING
+) -> Value:
     def best(members: list[Value]) -> Value:
         if not members:
             return m.fail(f"{op} of nothing") if default is _MISSING else default
@@ -260,7 +264,9 @@ def sort(m: Machine, members: list[Value], key: Value, reverse: Value) -> tuple[
         return plain_items(sorted(members, reverse=is_reversed))
     if key is None and _are_integers(members) and len(members) <= 5:
         ranked = [
-            operation("min", *(operation("max", *some) for some in itertools.combinations(members, n)))
+            operation(
+                "min", *(operation("max", *some) for some in itertools.combinations(members, n))
+            )
             for n in range(1, len(members) + 1)
         ]
         return plain_items(ranked[::-1] if is_reversed else ranked)

@@ -117,7 +117,9 @@ def _in_order(m: Machine, items: Sequence[Item], visit: Callable[[Value], None])
 
 def _hide(key: Hashable, held: Value, changed: Value, unknown: Opaque) -> Value:
     """Return `held` without the parts in which it differs from `changed`."""
-    if not (isinstance(key, Ref) and isinstance(held, Collection) and isinstance(changed, Collection)):
+    if not (
+        isinstance(key, Ref) and isinstance(held, Collection) and isinstance(changed, Collection)
+    ):
         return unknown
     if same(held.items, changed.items[: len(held.items)]):
         is_hidden = bool(held.items) and held.items[-1].value is PENDING
@@ -169,7 +171,9 @@ def _is_integer(value: Value) -> bool:
     return is_number(value) and not is_condition(value)
 
 
-def _closed_form(start: Expr, symbol: Term, after: Expr, varying: set[str]) -> Callable[[Expr], Expr] | None:
+def _closed_form(
+    start: Expr, symbol: Term, after: Expr, varying: set[str]
+) -> Callable[[Expr], Expr] | None:
     """Return the value at turn k of a variable that a turn takes from `symbol` to `after`."""
     if (line := slope(after, symbol.data[0])) and not names_in(line[1]) & varying:
         factor, step = line
@@ -251,7 +255,9 @@ def _grown(
         if ends:
             m.store = join(ends).store
             after = m.store[key]
-            if not (isinstance(after, Collection) and same(held.items, after.items[: len(held.items)])):
+            if not (
+                isinstance(after, Collection) and same(held.items, after.items[: len(held.items)])
+            ):
                 m.refuse("changes a collection in a way that cannot be followed")
             added += [looped(frozen(m, item)) for item in after.items[len(held.items) :]]
         grown[key] = Collection(held.kind, (*entry[key].items, *added))

@@ -22,7 +22,17 @@ from grundy.rules.lift.values import (
     same,
 )
 
-__all__ = ["UNBOUND", "DeadEndError", "LiftError", "Machine", "Path", "Store", "beyond", "few_values", "join"]
+__all__ = [
+    "UNBOUND",
+    "DeadEndError",
+    "LiftError",
+    "Machine",
+    "Path",
+    "Store",
+    "beyond",
+    "few_values",
+    "join",
+]
 
 MAX_STEPS = 400_000
 MAX_CASES = 64

@@ -28,7 +28,9 @@ __all__ = ["assign_item", "call_method", "update_in_place"]
 _OF_STRINGS = ("lower", "upper", "strip", "startswith", "endswith", "count", "index", "split")
 
 
-def call_method(m: Machine, method: Method, args: Sequence[Value], named: Mapping[str, Value]) -> Value:
+def call_method(
+    m: Machine, method: Method, args: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
     owner, name, kind = method.owner, method.name, kind_of(m, method.owner)
     if kind is str and name in _OF_STRINGS and not named and all(type(a) is str for a in args):
         try:
@@ -69,7 +71,9 @@ def _edit(m: Machine, ref: Value, change: Callable[[list[Value]], Value]) -> Val
     return with_members(m, ref, apply)
 
 
-def _edit_at(m: Machine, ref: Value, index: Value, change: Callable[[list[Value], int], Value]) -> Value:
+def _edit_at(
+    m: Machine, ref: Value, index: Value, change: Callable[[list[Value], int], Value]
+) -> Value:
     if not is_number(index):
         m.refuse("changes a list at something other than one index")
 

@@ -150,7 +150,11 @@ def compare(m: Machine, op: ast.cmpop, a: Value, b: Value) -> Expr:
             return less(m, a, b, or_equal=isinstance(op, ast.LtE))
         case ast.Gt() | ast.GtE():
             return less(m, b, a, or_equal=isinstance(op, ast.GtE))
-    opposite: dict[type, ast.cmpop] = {ast.NotEq: ast.Eq(), ast.NotIn: ast.In(), ast.IsNot: ast.Is()}
+    opposite: dict[type, ast.cmpop] = {
+        ast.NotEq: ast.Eq(),
+        ast.NotIn: ast.In(),
+        ast.IsNot: ast.Is(),
+    }
     return negate(compare(m, opposite[type(op)], a, b))
 
 

@@ -160,7 +160,8 @@ def _range_items(m: Machine, numbers: Range) -> tuple[Item, ...]:
     most = span(numbers.count)[1]
     if most is not None and most <= m.unroll_limit:
         return tuple(
-            Item(add(numbers.start, mul(numbers.step, k)), gt(numbers.count, k)) for k in range(most)
+            Item(add(numbers.start, mul(numbers.step, k)), gt(numbers.count, k))
+            for k in range(most)
         )
     counter = m.new_counter()
     value = add(numbers.start, mul(numbers.step, var(counter)))
@@ -244,7 +245,9 @@ def exists(m: Machine, items: Iterable[Item], test: Callable[[Value], Expr]) -> 
                 condition = any_of(when for when, _ in solutions)
             else:
                 bound = m.new_counter()
-                stops = substitute(any_of((ge(var(counter), count), condition)), {counter: var(bound)})
+                stops = substitute(
+                    any_of((ge(var(counter), count), condition)), {counter: var(bound)}
+                )
                 condition = gt(count, Term("first", (stops,), (bound,)))
         found.append(condition)
     return any_of(found)
@@ -342,10 +345,7 @@ def pick(m: Machine, members: list[Value], index: Expr, apply: Callable[[int], V
     m.fail_if(any_of((ge(index, size), gt(-size, index))), "an index is out of range")
     if not isinstance(index, Term):
         return apply(index % size)
-    return m.fork(
-        (among(index, (i, i - size)), lambda i=i: apply(i))
-        for i in range(size)
-    )
+    return m.fork((among(index, (i, i - size)), lambda i=i: apply(i)) for i in range(size))
 
 
 def _slice(m: Machine, container: Value, known: list[int | None], bounds: list[Value]) -> Value:

@@ -84,7 +84,9 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 
 def _behaviour(code: CodeType) -> tuple[object, ...]:
     constants = [
-        _behaviour(c) if isinstance(c, CodeType) else (type(c), c if type(c) is not tuple else repr(c))
+        _behaviour(c)
+        if isinstance(c, CodeType)
+        else (type(c), c if type(c) is not tuple else repr(c))
         for c in code.co_consts
     ]
     return code.co_name, code.co_code, code.co_names, code.co_varnames, code.co_freevars, constants
@@ -111,7 +113,9 @@ def _node_of(code: CodeType, tree: ast.AST) -> Definition | None:
 
 
 def _own_nodes(definition: Definition) -> Iterator[ast.AST]:
-    stack: list[ast.AST] = [*definition.body] if isinstance(definition.body, list) else [definition.body]
+    stack: list[ast.AST] = (
+        [*definition.body] if isinstance(definition.body, list) else [definition.body]
+    )
     while stack:
         yield (node := stack.pop())
         if not isinstance(node, _SCOPES):

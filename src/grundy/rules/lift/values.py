@@ -181,7 +181,9 @@ def map_terms(value: Value, change: Callable[[Expr], Expr]) -> Value:
             return change(value)
         case Item(inner, guard, loops):
             counted = tuple(Loop(loop.counter, change(loop.count)) for loop in loops)
-            return value._replace(value=map_terms(inner, change), guard=change(guard), loops=counted)
+            return value._replace(
+                value=map_terms(inner, change), guard=change(guard), loops=counted
+            )
         case tuple():
             return tuple(map_terms(part, change) for part in value)
         case Collection(_, items):

@@ -1,0 +1,4 @@
+from grundy.cli import main
+
+if __name__ == "__main__":
+    main()

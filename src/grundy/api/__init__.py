@@ -1,0 +1,110 @@
+"""The public functions. `solve`, `check` and `verify` work in a process that a timeout can end."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from grundy.answer import Answer, Certificate, Check, Solution, Standing, Verification
+from grundy.api import jobs
+from grundy.api.naming import GameLike, load
+from grundy.limits.budget import Budget
+from grundy.limits.worker import require_timeout, supervise
+from grundy.rules.definition import Game, Where
+
+if TYPE_CHECKING:
+    from grundy.catalog.entry import Entry
+    from grundy.pipeline.solving import Finding
+    from grundy.show.table import Table
+
+__all__ = ["check", "list_games", "load", "solve", "table", "verify"]
+
+
+def solve(
+    game: GameLike,
+    *,
+    at: Iterable[Any] = (),
+    where: Where | None = None,
+    timeout: float | None = 60,
+) -> Solution:
+    """Find who wins, and prove it for all sizes if that can be done.
+
+    `at` lists positions to answer, and `where` narrows the starts. At the timeout the best answer so
+    far comes back, with its standing. Raises GrundyError for bad input.
+
+    >>> solution = solve("race")
+    >>> solution.standing, solution.wins
+    ('proved', 'd == 2 or d % 5 >= 3')
+    >>> solution.at(94).outcome
+    'win'
+    """
+    import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each worker
+
+    chosen = load(game).starting_where(where)
+    finding = supervise(partial(jobs.solving, chosen, [*at]), timeout)
+    return replace(finding.solution, _ask=partial(_ask, chosen, finding))
+
+
+def _ask(game: Game, finding: "Finding", position: Any, timeout: float | None) -> Answer:
+    job = partial(jobs.answering, game, finding, position)
+    at_once = next(job(Budget()))
+    return at_once if at_once.standing is Standing.PROVED else supervise(job, timeout)
+
+
+def check(
+    game: GameLike, claim: Where, *, where: Where | None = None, timeout: float | None = 60
+) -> Check:
+    """Prove "the first player wins exactly when `claim`", or find the least counterexample.
+
+    The claim is a Python expression in the position's names, or a function of them.
+
+    >>> check("race", "d in (2, 3) or d % 5 == 4").counterexample
+    (8,)
+    """
+    import grundy.pipeline.claims  # noqa: F401  # loaded once here, not again in each worker
+
+    return supervise(partial(jobs.checking, load(game).starting_where(where), claim), timeout)
+
+
+def table(
+    game: GameLike, upto: int, *, where: Where | None = None, timeout: float | None = None
+) -> "Table":
+    """Compute the outcome of each start whose coordinates are all at most `upto`.
+
+    For `Heaps`, `upto` bounds the total. Raises GrundyError if the table is larger than memory.
+
+    >>> table("race", 100).wins
+    41
+    """
+    require_timeout(timeout)
+    return jobs.tabulate(load(game).starting_where(where), upto, Budget().within(timeout))
+
+
+def verify(
+    certificate: Certificate | str | os.PathLike[str],
+    *,
+    rules: GameLike | None = None,
+    where: Where | None = None,
+    timeout: float | None = None,
+) -> Verification:
+    """Check a certificate, given as data or as the name of its file, without the prover.
+
+    With `rules`, its moves must be those of that game; with `where` too, it must cover those starts.
+
+    >>> verify(solve("race").certificate, rules="race").valid
+    True
+    """
+    game = None if rules is None else load(rules).starting_where(where)
+    return supervise(partial(jobs.verifying, certificate, game, where is not None), timeout)
+
+
+def list_games() -> tuple["Entry", ...]:
+    """Return the games of the catalog.
+
+    >>> [entry.name for entry in list_games()]
+    ['race', 'subtract', 'invariant']
+    """
+    from grundy.catalog import ENTRIES
+
+    return tuple(ENTRIES.values())

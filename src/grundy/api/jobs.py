@@ -1,0 +1,74 @@
+"""The work behind each public function and command. Heavy libraries load only in here."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grundy.answer import Answer, Certificate, Check, Verification
+from grundy.errors import GrundyError, shorten
+from grundy.limits.budget import Budget
+from grundy.rules.definition import Game, Where
+from grundy.rules.running import watching
+
+if TYPE_CHECKING:
+    from grundy.pipeline.solving import Finding
+    from grundy.show.table import Table
+
+__all__ = ["answering", "checking", "solving", "tabulate", "verifying"]
+
+
+def solving(game: Game, at: Sequence[Any], budget: Budget) -> Iterator["Finding"]:
+    from grundy.pipeline.solving import solve_game
+
+    with watching(budget):
+        yield from solve_game(game, at, budget)
+
+
+def answering(game: Game, finding: "Finding", position: Any, budget: Budget) -> Iterator[Answer]:
+    from grundy.pipeline.positions import read_state
+    from grundy.pipeline.solving import answers
+    from grundy.rules.subject import Subject
+    from grundy.solver.tables import Tabulator
+
+    subject = Subject(game, budget)
+    with watching(budget):
+        for found in answers(Tabulator(subject), finding, [read_state(subject, position)], budget):
+            yield found[0]
+
+
+def checking(game: Game, claim: Where, budget: Budget) -> Iterator[Check]:
+    from grundy.pipeline.claims import check_claim
+
+    with watching(budget):
+        yield from check_claim(game, claim, budget)
+
+
+def tabulate(game: Game, upto: Any, budget: Budget) -> "Table":
+    from grundy.pipeline.evidence import start_table
+    from grundy.rules.subject import Subject
+    from grundy.show.table import Table
+    from grundy.solver.tables import Tabulator
+
+    if isinstance(upto, bool) or not hasattr(upto, "__index__") or upto < 0:
+        raise GrundyError(f"the bound of a table must be a natural number, not {shorten(upto)}")
+    with watching(budget):
+        # Some time is kept back to count and save what is known.
+        allowed = budget.within(0.7 * budget.seconds)
+        evidence = start_table(Tabulator(Subject(game, budget)), int(upto), allowed)
+    return Table(game.heading, game.position, evidence.scope, evidence.codes, evidence.listed)
+
+
+def verifying(
+    certificate: Certificate | str | os.PathLike[str],
+    rules: Game | None,
+    covering: bool,
+    budget: Budget,
+) -> Iterator[Verification]:
+    from grundy.checker.verifying import verify_certificate
+    from grundy.patterns.certificate import read_certificate
+
+    if isinstance(certificate, str | os.PathLike):
+        certificate = read_certificate(Path(certificate))
+    with watching(budget):
+        yield verify_certificate(certificate, rules, budget, covering=covering)

@@ -1,0 +1,1 @@
+"""The loop of solving, guessing and proving, and the answers that come out of it."""

@@ -1,0 +1,219 @@
+"""`check`: proving a claim, or refuting it with its least counterexample."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grundy.answer import Certificate, Check, Outcome, Turn, Verdict
+from grundy.errors import TooManyOptionsError
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.conditions import any_of, differ
+from grundy.logic.printing import show
+from grundy.logic.rewriting import substitute
+from grundy.logic.terms import Expr, is_linear
+from grundy.patterns.proof import Proof
+from grundy.pipeline.evidence import Evidence, start_table
+from grundy.pipeline.inquiry import Inquiry
+from grundy.pipeline.positions import action_text, move_value, proved_move
+from grundy.prover.oracle import NoProofError
+from grundy.rules.definition import End, Game, Where
+from grundy.rules.ir import Fault
+from grundy.rules.statements import Statement
+from grundy.rules.states import Option, State, describe, size_of
+from grundy.rules.subject import truth_table
+from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES
+
+__all__ = ["check_claim"]
+
+QUICK_SECONDS = 0.05
+TABLE_SECONDS = 4.0
+PLAY_SECONDS = 2.0
+MAX_TURNS = 24
+MAX_CELLS = 1 << 24
+
+
+def check_claim(game: Game, claim: Where, budget: Budget) -> Iterator[Check]:
+    """Yield ever better verdicts; each is a fair answer if the time ends there."""
+    return _Trial(Inquiry(game, budget), Statement(game, claim, "the claim")).verdicts()
+
+
+class _Trial:
+    def __init__(self, inquiry: Inquiry, claim: Statement) -> None:
+        self.inquiry, self.claim, self.game = inquiry, claim, inquiry.subject.game
+        self.linear: Expr | None = (
+            claim.lifted[0] if claim.lifted and is_linear(*claim.lifted) else None
+        )
+        self.latest: Check | None = None
+
+    def verdicts(self) -> Iterator[Check]:
+        yield from self._from_tables(QUICK_SECONDS)
+        if self._is_settled():
+            return
+        proved = self.inquiry.prove(0.8, self.linear)
+        if proved and self.linear is None:
+            self.inquiry.reason = (
+                f"the first player is proved to win exactly when  {show(proved.proof.pattern.wins)}"
+                ", but the claim is not linear, so the two could not be compared for all sizes"
+            )
+        elif proved and self.linear is not None:
+            try:
+                yield from self._from_proof(proved.proof, proved.certificate, self.linear)
+                return
+            except NoProofError as error:
+                self.inquiry.reason = str(error)
+        if self.latest and self.latest.verdict is Verdict.UNDECIDED:
+            yield replace(self.latest, reason=self.inquiry.reason)
+            yield from self._from_tables(min(TABLE_SECONDS, self.inquiry.budget.seconds / 3))
+
+    def _is_settled(self) -> bool:
+        return (
+            self.latest is not None
+            and self.latest.verdict is Verdict.REFUTED
+            and not self.latest.reason
+        )
+
+    def _check(self, verdict: Verdict, scope: str, **details: Any) -> Check:
+        source = self.claim.source
+        text = (
+            source.strip()
+            if isinstance(source, str)
+            else show(self.claim.lifted[0])
+            if self.claim.lifted
+            else "the given function holds"
+        )
+        self.latest = Check(self.game.heading, text, verdict, scope, **details)
+        return self.latest
+
+    def _from_tables(self, seconds: float) -> Iterator[Check]:
+        inquiry = self.inquiry
+        for evidence in inquiry.tables(seconds):
+            if (position := self._least_mismatch(evidence)) is None:
+                yield self._check(Verdict.UNDECIDED, evidence.scope, reason=inquiry.reason)
+                continue
+            # A position outside this box may have a smaller sum.
+            if (
+                evidence.bound < (size := size_of(position))
+                and (size + 1) ** len(position) <= MAX_CELLS
+            ):
+                wider = start_table(
+                    inquiry.tabulator, size, inquiry.budget.within(inquiry.budget.seconds / 3)
+                )
+                if (earlier := self._least_mismatch(wider)) is not None:
+                    evidence, position = wider, earlier
+            gaps = evidence.least(evidence.codes == CODES[Outcome.UNKNOWN])
+            is_least = size_of(position) <= evidence.bound and all(
+                _order(position) < _order(gap) for gap in gaps
+            )
+            index = position if evidence.listed is None else evidence.listed.index(position)
+            doubt = None if is_least else "the least that was found"
+            yield from self._refuted(position, OUTCOMES[evidence.codes[index]], doubt, None)
+            return
+
+    def _least_mismatch(self, evidence: Evidence) -> State | None:
+        known = (evidence.codes != NOT_A_START) & (evidence.codes != CODES[Outcome.UNKNOWN])
+        if evidence.listed is None:
+            axes = np.ix_(*map(np.arange, known.shape))
+            claimed = truth_table(
+                self.claim, dict(zip(self.game.position, axes, strict=True)), known
+            )
+        else:
+            claimed = np.array(list(map(self.claim.holds, evidence.listed)), dtype=bool)
+        return next(
+            iter(evidence.least(known & (claimed != (evidence.codes == CODES[Outcome.WIN])))), None
+        )
+
+    def _from_proof(self, proof: Proof, certificate: Certificate, claim: Expr) -> Iterator[Check]:
+        oracle, subject = self.inquiry.oracle, self.inquiry.subject
+        assert oracle and self.claim.lifted
+        point = oracle.least(
+            proof.starts, any_of((self.claim.lifted[1], differ(claim, proof.pattern.wins)))
+        )
+        if point is None:
+            yield self._check(
+                Verdict.PROVED, proof.scope, method=proof.method, certificate=certificate
+            )
+            return
+        position = tuple(point[name] for name in self.game.position)
+        if not subject.is_start(position):
+            raise NoProofError("`where` is not linear, and the claim is false outside it")
+        self.claim.holds(position)  # raises if the claim cannot be evaluated there
+        yield from self._refuted(position, proof.pattern.at(point), None, proof)
+
+    def _refuted(
+        self, position: State, outcome: Outcome, doubt: str | None, proof: Proof | None
+    ) -> Iterator[Check]:
+        listed = (
+            position[0]
+            if self.game.heaps == self.game.position[:1] == self.game.position
+            else position
+        )
+        details = {"counterexample": listed, "outcome": outcome, "reason": doubt}
+        yield (check := self._check(Verdict.REFUTED, describe(self.game, position), **details))
+        turns: list[Turn] = []
+        is_over = False
+        with suppress(TooManyOptionsError, NoProofError, OutOfTimeError):
+            for number, option in enumerate(
+                self._play(self.inquiry.subject.runner.start(position), proof)
+            ):
+                stuck = f"has no move, and {'wins' if self.game.misere else 'loses'}"
+                action = (
+                    action_text(self.game, option)
+                    .replace("move", "moves", 1)
+                    .replace("end the", "ends the", 1)
+                )
+                turns.append(
+                    Turn(
+                        ("first", "second")[number % 2],
+                        move_value(self.game, option),
+                        action or stuck,
+                    )
+                )
+                is_over = option is None or isinstance(option, End)
+        yield replace(check, play=tuple(turns), _is_cut_short=bool(turns) and not is_over)
+
+    def _play(self, state: Option, proof: Proof | None) -> Iterator[Option | None]:
+        """Yield the moves of best play, until the game ends or repeats itself."""
+        tabulator, seen = self.inquiry.tabulator, set()
+        assert isinstance(state, tuple)
+        if proof is None:
+            tabulator.solve([state], self.inquiry.budget.within(PLAY_SECONDS))
+            if tabulator.reference.outcome(state) is Outcome.UNKNOWN:
+                return
+        while state not in seen and len(seen) < MAX_TURNS:
+            seen.add(state)
+            option = (
+                self._strategy_move(proof, state)
+                if proof and isinstance(state, tuple)
+                else tabulator.reference.best_option(state)
+            )
+            yield option
+            if option is None or isinstance(option, End):
+                return
+            state = option
+
+    def _strategy_move(self, proof: Proof, state: State) -> Option | None:
+        found, place, oracle = (
+            proved_move(proof, state),
+            proof.ir.locate(state),
+            self.inquiry.oracle,
+        )
+        assert found and place and oracle
+        if found[0] is not Outcome.LOSS:
+            return found[1]
+        mode, point = place
+        for move in sorted(
+            proof.ir.modes[mode].moves, key=lambda move: isinstance(move.target, End)
+        ):
+            if (counters := oracle.solve(substitute(move.is_legal, point))) is not None:
+                option = proof.ir.option(
+                    move.target, {**{k: 0 for k, _ in move.loops}, **counters, **point}
+                )
+                return None if isinstance(option, Fault) else option
+        return None
+
+
+def _order(position: State) -> tuple[int, State]:
+    return size_of(position), position

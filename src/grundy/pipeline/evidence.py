@@ -1,0 +1,153 @@
+"""Tables of growing size, as data for guessing and as the range of a computed answer."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grundy.answer import Outcome
+from grundy.errors import TooLargeError, TooManyOptionsError
+from grundy.guesser.fitting import fit
+from grundy.limits.budget import Budget
+from grundy.logic.arrays import Columns, Mask, holds
+from grundy.logic.sampling import select
+from grundy.logic.terms import Expr
+from grundy.patterns.proof import Pattern, with_constants
+from grundy.rules.states import State
+from grundy.rules.subject import Subject
+from grundy.solver.cells import CODES, NOT_A_START
+from grundy.solver.sweep import Box
+from grundy.solver.tables import Codes, Tabulator, count_of, heap_positions
+
+__all__ = ["Evidence", "Samples", "first_side", "next_side", "start_table", "start_tables"]
+
+MAX_CELLS = 1 << 22
+MANY_OPTIONS = 20_000
+
+
+def first_side(dimensions: int) -> int:
+    return {1: 128, 2: 24, 3: 12, 4: 8, 5: 6}.get(dimensions, 4 if dimensions < 9 else 2)
+
+
+def next_side(side: int, dimensions: int) -> int:
+    """Return the side of a box with about four times the cells."""
+    return max(side + 1, round(side * 4 ** (1 / dimensions)))
+
+
+@dataclass(frozen=True)
+class Samples:
+    """States whose outcomes are known."""
+
+    columns: Columns
+    codes: Codes
+
+    @classmethod
+    def of(cls, names: Sequence[str], box: Box, codes: Codes) -> "Samples":
+        known = np.nonzero((codes != NOT_A_START) & (codes != CODES[Outcome.UNKNOWN]))
+        columns = {n: index + axis.start for n, axis, index in zip(names, box, known, strict=True)}
+        return cls(columns, codes[known])
+
+    def having(self, outcome: Outcome) -> Mask:
+        return np.equal(self.codes, CODES[outcome])
+
+    def within(self, kept: Mask) -> "Samples":
+        return Samples(select(self.columns, kept), self.codes[kept])
+
+    def agree(self, pattern: Pattern) -> bool:
+        return all(
+            np.array_equal(holds(pattern.where(outcome), self.columns), self.having(outcome))
+            for outcome in (Outcome.WIN, Outcome.DRAW)
+        )
+
+    def guess(
+        self, hints: Sequence[Expr], budget: Budget, wins: Expr | None = None
+    ) -> Pattern | None:
+        """Return a pattern that fits, with the given `wins` if they do."""
+        won = self.having(Outcome.WIN)
+        if wins is None or not np.array_equal(holds(wins, self.columns), won):
+            wins = fit(self.columns, won, hints, budget)
+        if wins is None:
+            return None
+        others = self.within(~won)
+        draws = fit(others.columns, others.having(Outcome.DRAW), [*hints, wins], budget)
+        return None if draws is None else Pattern(wins, draws)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The outcomes of all starts up to a bound on each coordinate, or on the total of the piles."""
+
+    subject: Subject
+    bound: int
+    codes: Codes
+    listed: Sequence[State] | None = None  # for Heaps; otherwise `codes` is the box
+
+    @property
+    def samples(self) -> Samples:
+        box = (range(self.bound + 1),) * self.codes.ndim
+        return Samples.of(self.subject.game.position, box, self.codes)
+
+    def least(self, mask: Mask, count: int = 1) -> list[tuple[Any, ...]]:
+        """Return the least positions in the mask: by their sum, then from the left."""
+        found = np.argwhere(mask)
+        if self.listed is not None:
+            return [self.listed[i] for i in found[:count, 0]]
+        return [tuple(found[i].tolist()) for i in found.sum(axis=1).argsort(kind="stable")[:count]]
+
+    @property
+    def scope(self) -> str:
+        game = self.subject.game
+        sizes = (f"sum({name})" if name in game.heaps else name for name in game.position)
+        text = f"all {'starts with ' * bool(game.wheres)}{', '.join(sizes)} <= {self.bound}"
+        unknown = count_of(self.codes, CODES[Outcome.UNKNOWN])
+        text += f", except {unknown:,} that are unknown" if unknown else ""
+        return with_constants(text, game.constants_text)
+
+
+def start_tables(
+    tabulator: Tabulator, budget: Budget, seconds: float, bound: int = -1
+) -> Iterator[Evidence]:
+    """Yield ever larger tables beyond `bound`, until the next would not be done in `seconds`."""
+    subject, end = tabulator.subject, time.monotonic() + seconds
+    dimensions = len(subject.game.position)
+    while True:
+        is_first, started = bound < 0, time.monotonic()
+        if subject.game.heaps:
+            bound += 2 if bound > 8 else 4
+        else:
+            bound = (
+                next_side(bound + 1, dimensions) - 1
+                if bound >= 0
+                else max(first_side(dimensions) // 8, 2)
+            )
+        if not is_first and not subject.game.heaps and (bound + 1) ** dimensions > MAX_CELLS:
+            return
+        allowed = budget if is_first else budget.within(2 * (end - started) + 0.2)
+        try:
+            evidence = start_table(tabulator, bound, allowed)
+        except TooManyOptionsError:
+            if subject.runner.most_options < MANY_OPTIONS:  # no steady growth led up to it
+                raise
+            return
+        except TooLargeError:
+            if is_first:
+                raise
+            return
+        if allowed.seconds <= 0:
+            budget.check()
+            return
+        yield evidence
+        if time.monotonic() + 3 * (time.monotonic() - started) > end:
+            return
+
+
+def start_table(tabulator: Tabulator, bound: int, budget: Budget) -> Evidence:
+    subject = tabulator.subject
+    if not subject.game.heaps:
+        box = (range(bound + 1),) * len(subject.game.position)
+        return Evidence(subject, bound, tabulator.starts(box, budget))
+    listed = heap_positions(subject, bound)
+    outcomes = tabulator.solve([subject.runner.start(position) for position in listed], budget)
+    return Evidence(subject, bound, np.array([CODES[o] for o in outcomes], dtype=np.int8), listed)

@@ -1,0 +1,139 @@
+"""The counterexample loop: guess a pattern for every state, try to prove it, learn from the failure."""
+
+from collections.abc import Sequence
+
+from grundy.errors import TooLargeError
+from grundy.logic.arrays import holds
+from grundy.logic.conditions import all_of, eq
+from grundy.logic.evaluation import Point
+from grundy.logic.sampling import constants_in
+from grundy.logic.terms import Expr, var
+from grundy.patterns.proof import ModeProof, Pattern
+from grundy.pipeline.evidence import Samples, first_side, next_side
+from grundy.prover.equations import BrokenError
+from grundy.prover.invariant import find_fault, find_invariants
+from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.proving import Prover
+from grundy.rules.ir import Fault
+from grundy.rules.states import describe
+from grundy.solver.sweep import Box, volume
+from grundy.solver.tables import Tabulator
+
+__all__ = ["DisprovedError", "Induction"]
+
+MAX_CELLS = 1 << 24
+PATIENT_CELLS = 1 << 16  # in several dimensions, a pattern that needs more is out of reach
+MAX_ROUNDS = 14
+
+
+class DisprovedError(NoProofError):
+    """What fits the largest table fails beyond it, so it is no conjecture either."""
+
+
+class Induction:
+    def __init__(self, tabulator: Tabulator, oracle: Oracle, claim: Expr | None = None) -> None:
+        self.tabulator, self.oracle, self.claim = tabulator, oracle, claim
+        self.subject, self.ir = tabulator.subject, oracle.ir
+        guards = [move.guard for _, move in self.ir.moves()]
+        self.hints: list[Expr] = [*([] if claim is None else [claim]), *guards, self.subject.starts]
+
+    def prove(self) -> list[ModeProof]:
+        """Return the parts of a proof, or raise NoProofError."""
+        invariants = find_invariants(self.oracle, self.subject.starts)
+        self._rule_out_faults(invariants)
+        prover, box = Prover(self.oracle, invariants), self._first_box()
+        patterns: list[Pattern | None] = [None] * len(self.ir.modes)
+        failure = NoProofError("no linear or periodic pattern fits the table")
+        for _ in range(MAX_ROUNDS):
+            try:
+                samples = self._samples(box, invariants)
+            except TooLargeError:
+                break
+            broken = None
+            if (guessed := self._guess(samples, patterns)) is None:
+                failure = NoProofError("no linear or periodic pattern fits the table")
+                if len(box) > 1 and volume(box) > PATIENT_CELLS:
+                    break
+            else:
+                try:
+                    return prover.prove(guessed)
+                except BrokenError as error:
+                    broken = error.point
+                    state = describe(self.subject.game, self.ir.state(error.mode, broken))
+                    failure = DisprovedError(f"the pattern that fits the table fails near {state}")
+            box = self._next_box(box, broken)
+            if volume(box) * len(self.ir.modes) > MAX_CELLS:
+                break
+        raise failure
+
+    def _rule_out_faults(self, invariants: list[Expr]) -> None:
+        ir, subject = self.ir, self.subject
+        if (found := find_fault(self.oracle, invariants)) is None:
+            return
+        at_start = all_of((subject.starts, *(eq(var(n), value) for n, value in ir.initial.items())))
+        at_starts = find_fault(self.oracle, [at_start, *[False] * (len(ir.modes) - 1)])
+        mode, point, move = at_starts or found
+        state = ir.state(mode, point)
+        # If play from a start gets there, the real rules raise the error, in their own words.
+        if at_starts and subject.is_start(state):
+            subject.runner.options(state)
+        elif subject.is_start(position := state[: len(ir.position)]):
+            self.tabulator.solve([subject.runner.start(position)], self.oracle.budget.within(2))
+        problem = move.target.problem if isinstance(move.target, Fault) else "an option is negative"
+        raise NoProofError(
+            f"{subject.game.function.__code__.co_filename}, line {move.line} fails ({problem}) at "
+            f"{describe(subject.game, state)}, and it could not be shown that play never gets there"
+        )
+
+    def _first_box(self) -> Box:
+        """Return a small box, but one that reaches past the constants of the rules if it can."""
+        ir = self.ir
+        terms = [term for _, move in ir.moves() for term in move.terms]
+        side = first_side(len(ir.variables))
+        for constant in sorted(constants_in(*terms)):
+            if (2 * constant + 2) ** len(ir.variables) * len(ir.modes) <= 4 * PATIENT_CELLS:
+                side = max(side, 2 * constant + 2)
+        extras = (range(min(value, 0), max(value + 2, side)) for value in ir.initial.values())
+        return (*[range(side)] * len(ir.position), *extras)
+
+    def _next_box(self, box: Box, broken: Point | None) -> Box:
+        values = [broken[name] if broken else 0 for name in self.ir.variables]
+        # For a far counterexample, the cells are spent on the axes that lead to it.
+        is_far = max(map(abs, values)) > 4 * max(map(len, box))
+        axes = []
+        for value, axis in zip(values, box, strict=True):
+            stop = axis.stop if is_far else next_side(axis.stop, len(box))
+            beyond = 3 * value if len(box) == 1 else 3 * value // 2
+            start = min(axis.start, -stop // 2) if axis.start < 0 or value < 0 else 0
+            axes.append(range(min(start, beyond), max(stop, beyond + 2)))
+        return tuple(axes)
+
+    def _samples(self, box: Box, invariants: Sequence[Expr]) -> list[Samples]:
+        budget = self.oracle.budget
+        codes = self.tabulator.fill(
+            box,
+            len(invariants),
+            lambda mode, at: holds(invariants[mode], at),
+            budget,
+            is_sample=True,
+        )
+        budget.check()
+        return [
+            Samples.of(self.ir.variables, box, codes[..., mode]) for mode in range(len(invariants))
+        ]
+
+    def _guess(
+        self, samples: list[Samples], patterns: list[Pattern | None]
+    ) -> list[Pattern] | None:
+        """Update `patterns` to fit the samples, and return them if each mode has one."""
+        found: list[Pattern] = []
+        for mode, sample in enumerate(samples):
+            known = patterns[mode]
+            if known is None or not sample.agree(known):
+                hints = [*self.hints, *(part for pattern in found[:2] for part in pattern)]
+                known = sample.guess(hints, self.oracle.budget, None if mode else self.claim)
+            patterns[mode] = known
+            if known is None:
+                return None
+            found.append(known)
+        return found

@@ -1,0 +1,172 @@
+"""Answers at single positions: from a proof, by exact search, or from a conjecture."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from grundy.answer import Answer, Outcome, Standing
+from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, shorten
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.evaluation import evaluate
+from grundy.patterns.proof import Pattern, Proof
+from grundy.rules.definition import End, Game, Sum
+from grundy.rules.ir import Fault
+from grundy.rules.running import MAX_OPTIONS
+from grundy.rules.states import LEFT_BY, Option, ShapeError, State, describe, size_of
+from grundy.rules.subject import Subject
+from grundy.solver.tables import Tabulator
+
+__all__ = [
+    "action_text",
+    "by_conjecture",
+    "by_proof",
+    "by_search",
+    "move_value",
+    "proved_move",
+    "read_state",
+]
+
+WIDEST = 2_000
+HUGE = 10**9
+HUGE_SECONDS = 0.5
+HUGE_OPTIONS = 20_000
+QUICK_SECONDS = 0.1
+
+
+def read_state(subject: Subject, given: Any) -> State:
+    """Return the state that a user means: a number, coordinates with any extra state, or piles."""
+    if isinstance(given, tuple) and len(given) == 1 and isinstance(given[0], tuple | list):
+        given = given[0]
+    try:
+        return subject.runner.reader.state(given)
+    except ShapeError as error:
+        problem = str(error).partition("; ")[0].replace("would be", "is")
+        raise GrundyError(
+            f"{shorten(given)} is not a position of {subject.game.heading}: {problem}"
+        ) from None
+
+
+def _listed(game: Game, state: State) -> State:
+    """Return a state as users write it: for a game that is only piles, the piles."""
+    return state[0] if game.heaps and len(state) == 1 else state
+
+
+def move_value(game: Game, option: Option | None) -> Any:
+    if isinstance(option, Sum):
+        return {"sum": tuple(_listed(game, part) for part in option.parts)}
+    return option.name if isinstance(option, End) else option and tuple(_listed(game, option))
+
+
+def action_text(game: Game, option: Option | None) -> str:
+    if isinstance(option, Sum):
+        parts = " + ".join(f"({describe(game, part)})" for part in option.parts)
+        return f"move to {parts or 'nothing'}"
+    if isinstance(option, End):
+        return f"end the game with {option}"
+    return "" if option is None else f"move to {describe(game, option, width=WIDEST)}"
+
+
+def _answer(
+    subject: Subject,
+    state: State,
+    outcome: Outcome,
+    standing: Standing,
+    move: Option | None,
+    note: str | None = None,
+) -> Answer:
+    game, size = subject.game, len(subject.game.position)
+    is_start = state == subject.runner.start(state[:size])
+    if is_start and not subject.is_start(state):
+        note = "; ".join(filter(None, (note, "not a starting position")))
+    position = _listed(game, state[:size] if is_start else state)
+    place = describe(game, state, width=WIDEST)
+    return Answer(
+        tuple(position),
+        outcome,
+        standing,
+        move_value(game, move),
+        note,
+        place,
+        action_text(game, move),
+    )
+
+
+def proved_move(proof: Proof, state: State) -> tuple[Outcome, Option | None] | None:
+    """Return the outcome and the strategy's move, or None if the proof does not cover `state`."""
+    if (place := proof.ir.locate(state)) is None:
+        return None
+    mode, point = place
+    if not evaluate(proof.modes[mode].invariant, point):
+        return None
+    outcome = proof.modes[mode].pattern.at(point)
+    for play in () if outcome is Outcome.LOSS else proof.modes[mode].strategy[outcome]:
+        if evaluate(play.when, point):
+            move = (
+                proof.ir.modes[mode]
+                .moves[play.move]
+                .choosing([evaluate(c, point) for c in play.counters])
+            )
+            option = proof.ir.option(move.target, point)
+            assert not isinstance(option, Fault)
+            return outcome, option
+    return outcome, None
+
+
+def by_proof(subject: Subject, proof: Proof, state: State) -> Answer | None:
+    found = proved_move(proof, state)
+    return None if found is None else _answer(subject, state, found[0], Standing.PROVED, found[1])
+
+
+def by_conjecture(
+    subject: Subject, pattern: Pattern | None, state: State, why_not_exact: str
+) -> Answer:
+    game = subject.game
+    if (
+        pattern is None
+        or state != subject.runner.start(state[: len(game.position)])
+        or not subject.is_start(state)
+    ):
+        return _answer(subject, state, Outcome.UNKNOWN, Standing.COMPUTED, None, why_not_exact)
+    outcome = pattern.at(dict(zip(game.position, state, strict=False)))
+    return _answer(subject, state, outcome, Standing.CONJECTURED, None)
+
+
+def by_search(tabulator: Tabulator, state: State, budget: Budget) -> Answer | None:
+    """Return the exact answer, or None if the position is too large for the budget."""
+    subject, runner = tabulator.subject, tabulator.subject.runner
+    if size_of(state) > HUGE:  # only worth a try in case few states can be reached
+        budget, runner.option_limit = budget.within(HUGE_SECONDS), HUGE_OPTIONS
+    found = None
+    try:
+        with suppress(TooManyOptionsError, TooLargeError, OutOfTimeError):
+            if subject.ir:
+                found = _searched(tabulator, state, budget.within(QUICK_SECONDS))
+                found = found or _swept(tabulator, state, budget)
+            found = found or _searched(tabulator, state, budget)
+    finally:
+        runner.option_limit = MAX_OPTIONS
+    return None if found is None else _answer(subject, state, found[0], Standing.COMPUTED, found[1])
+
+
+def _searched(
+    tabulator: Tabulator, state: State, budget: Budget
+) -> tuple[Outcome, Option | None] | None:
+    [outcome] = tabulator.solve([state], budget)
+    if outcome is Outcome.UNKNOWN:
+        return None
+    return outcome, None if outcome is Outcome.LOSS else tabulator.reference.best_option(state)
+
+
+def _swept(
+    tabulator: Tabulator, state: State, budget: Budget
+) -> tuple[Outcome, Option | None] | None:
+    options: Sequence[Option] = tabulator.subject.runner.options(state)
+    states = [state, *(option for option in options if isinstance(option, tuple))]
+    known: dict[Option, Outcome] = {
+        **LEFT_BY,
+        **dict(zip(states, tabulator.at_states(states, budget), strict=True)),
+    }
+    if (outcome := known[state]) is Outcome.UNKNOWN:
+        return None
+    wanted = {Outcome.WIN: Outcome.LOSS, Outcome.DRAW: Outcome.DRAW}.get(outcome)
+    return outcome, min((o for o in options if known[o] is wanted), key=size_of, default=None)

@@ -1,0 +1,125 @@
+"""`solve`: the pattern of a game with its standing, and answers at given positions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from grundy.answer import Answer, Outcome, Solution, Standing
+from grundy.limits.budget import Budget
+from grundy.logic.printing import show
+from grundy.patterns.proof import Pattern, Proof
+from grundy.pipeline.evidence import Evidence
+from grundy.pipeline.inquiry import Inquiry, Proved
+from grundy.pipeline.positions import by_conjecture, by_proof, by_search, read_state
+from grundy.rules.definition import Game
+from grundy.rules.states import State
+from grundy.solver.cells import CODES
+from grundy.solver.tables import Tabulator
+
+__all__ = ["Finding", "answers", "solve_game"]
+
+TABLE_SECONDS = (0.7, 4.0)  # the second is spent only if the first shows no pattern
+SHOWN_POSITIONS = 12
+
+
+class Finding(NamedTuple):
+    """A solution, and what is needed to answer further positions from it."""
+
+    solution: Solution
+    proof: Proof | None = None
+    conjecture: Pattern | None = None
+
+
+def solve_game(game: Game, at: Sequence[Any], budget: Budget) -> Iterator[Finding]:
+    """Yield ever better findings; each is a fair answer if the time ends there."""
+    inquiry = Inquiry(game, budget)
+    states = [read_state(inquiry.subject, position) for position in at]
+    for finding in _findings(inquiry, share=0.5 if states else 0.8):
+        yield _with_answers(finding, next(answers(inquiry.tabulator, finding, states, budget)))
+    for found in answers(inquiry.tabulator, finding, states, budget) if states else ():
+        yield _with_answers(finding, found)
+
+
+def _with_answers(finding: Finding, found: tuple[Answer, ...]) -> Finding:
+    return finding._replace(solution=replace(finding.solution, positions=found))
+
+
+def answers(
+    tabulator: Tabulator, finding: Finding, states: Sequence[State], budget: Budget
+) -> Iterator[tuple[Answer, ...]]:
+    """Yield answers for all the states: first without any search, then as each search ends."""
+    subject, proof = tabulator.subject, finding.proof
+    found = [
+        (proof and by_proof(subject, proof, state))
+        or by_conjecture(subject, finding.conjecture, state, "the time ran out")
+        for state in states
+    ]
+    yield tuple(found)
+    open_places = [i for i, answer in enumerate(found) if answer.standing is not Standing.PROVED]
+    for done, i in enumerate(open_places):
+        allowed = budget.within(0.9 * budget.seconds * min(1, 3 / (len(open_places) - done + 2)))
+        found[i] = by_search(tabulator, states[i], allowed) or by_conjecture(
+            subject, finding.conjecture, states[i], "too large to search, and no pattern covers it"
+        )
+        yield tuple(found)
+
+
+def _findings(inquiry: Inquiry, share: float) -> Iterator[Finding]:
+    yield _computed(inquiry, next(inquiry.tables(0)))
+    if (proved := inquiry.prove(share)) is not None:
+        yield _proved(inquiry, proved)
+        return
+    assert inquiry.evidence
+    yield _computed(inquiry, inquiry.evidence)
+    for seconds in TABLE_SECONDS:
+        bound = inquiry.evidence.bound
+        for evidence in inquiry.tables(min(seconds, inquiry.budget.seconds * share / 3)):
+            yield _computed(inquiry, evidence)
+        if inquiry.evidence.bound > bound and (pattern := inquiry.conjecture()):
+            solution = replace(
+                _computed(inquiry, inquiry.evidence).solution,
+                standing=Standing.CONJECTURED,
+                method="a formula fitted to the table",
+                wins=show(pattern.wins),
+                draws=show(pattern.draws),
+            )
+            yield Finding(solution, conjecture=pattern)
+            return
+
+
+def _proved(inquiry: Inquiry, proved: Proved) -> Finding:
+    proof = proved.proof
+    solution = Solution(
+        inquiry.subject.game.heading,
+        Standing.PROVED,
+        proof.method,
+        proof.scope,
+        wins=show(proof.pattern.wins),
+        draws=show(proof.pattern.draws),
+        strategy=proved.strategy,
+        certificate=proved.certificate,
+    )
+    return Finding(solution, proof)
+
+
+def _computed(inquiry: Inquiry, evidence: Evidence) -> Finding:
+    lines = []
+    words = {Outcome.LOSS: "loses", Outcome.WIN: "wins", Outcome.DRAW: "draws"}
+    masks = {outcome: evidence.codes == CODES[outcome] for outcome in words}
+    for outcome in sorted(masks, key=lambda outcome: masks[outcome].sum())[:-1]:
+        if least := evidence.least(masks[outcome], SHOWN_POSITIONS + 1):
+            shown = [str(p[0] if len(p) == 1 else p) for p in least[:SHOWN_POSITIONS]]
+            more = ["..."] * (len(least) > SHOWN_POSITIONS)
+            lines.append(f"the first player {words[outcome]} at {', '.join(shown + more)}")
+    heading = inquiry.subject.game.heading
+    summary = "\n".join(lines)
+    return Finding(
+        Solution(
+            heading,
+            Standing.COMPUTED,
+            "retrograde analysis",
+            evidence.scope,
+            inquiry.reason,
+            _summary=summary,
+        )
+    )

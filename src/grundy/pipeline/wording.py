@@ -1,0 +1,150 @@
+"""Making a proof readable: short conditions that the solver confirms, in place of exact long ones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from grundy.answer import Case, Outcome
+from grundy.errors import TooLargeError
+from grundy.guesser.features import length
+from grundy.guesser.fitting import MAX_LENGTH, fit
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.arrays import Columns, holds
+from grundy.logic.conditions import all_of, any_of, conjuncts, negate
+from grundy.logic.periods import window
+from grundy.logic.printing import show
+from grundy.logic.rewriting import branching, substitute
+from grundy.logic.rewriting import replace as replace_terms
+from grundy.logic.sampling import select, with_points
+from grundy.logic.terms import Expr, names_in
+from grundy.patterns.proof import ModeProof, Pattern, Play, Proof
+from grundy.prover.oracle import NoProofError, Oracle
+from grundy.rules.ir import IR, VARIES, Goto
+
+__all__ = ["Wording", "cases"]
+
+ROUNDS = 3
+SHORT = 4.0
+MAX_WINDOW = 200_000
+
+
+class Wording:
+    """Nothing here changes what is true; when its time is spent, the long forms stay."""
+
+    def __init__(self, oracle: Oracle, budget: Budget) -> None:
+        self.oracle, self.budget, self.ir = oracle, budget, oracle.ir
+
+    def of_starts(self, first: ModeProof, starts: Expr) -> Pattern:
+        """Return the pattern of the starts alone; its `draws` excludes the wins."""
+        wins, draws = (
+            substitute(first.pattern.where(o), self.ir.initial) for o in (Outcome.WIN, Outcome.DRAW)
+        )
+        if starts is not True or self.ir.initial:
+            wins = self._between(wins, wins, starts, self.ir.position)
+        return Pattern(wins, self._between(draws, draws, starts, self.ir.position))
+
+    def of_mode(self, mode: ModeProof) -> ModeProof:
+        strategy = {
+            outcome: tuple(self._plays(mode, outcome)) if outcome is not Outcome.LOSS else plays
+            for outcome, plays in mode.strategy.items()
+        }
+        here = mode.pattern.where(Outcome.LOSS)
+        if Outcome.LOSS in strategy:
+            strategy[Outcome.LOSS] = tuple(
+                p._replace(when=all_of((here, p.when))) for p in strategy[Outcome.LOSS]
+            )
+        return replace(mode, strategy=strategy)
+
+    def _plays(self, mode: ModeProof, outcome: Outcome) -> Iterator[Play]:
+        """Yield the plays so that each stands alone: where it applies, the outcome is as stated."""
+        here, served = mode.pattern.where(outcome), []
+        for play in mode.strategy[outcome]:
+            allowed = play.when if outcome is Outcome.WIN else all_of((here, play.when))
+            needed = all_of((allowed, *map(negate, served)))
+            served.append(when := self._between(needed, allowed, mode.invariant, self.ir.variables))
+            yield play._replace(when=when)
+
+    def _between(self, needed: Expr, allowed: Expr, context: Expr, names: Sequence[str]) -> Expr:
+        """Return a short condition that, in `context`, follows from `needed` and implies `allowed`."""
+        best = allowed
+        with suppress(NoProofError, OutOfTimeError):
+            self.budget.check()
+            columns = self._points(
+                all_of((context, any_of((needed, negate(allowed))))), allowed, names
+            )
+            for _ in range(ROUNDS):
+                if length(best) <= SHORT and context is True:
+                    break
+                limit = min(length(best), MAX_LENGTH)
+                hints = [allowed] if length(allowed) < MAX_LENGTH else []
+                found = fit(columns, holds(needed, columns), hints, self.budget, limit)
+                if found is None or length(found) >= length(best):
+                    break
+                breaches = ((needed, negate(found)), (found, negate(allowed)))
+                wrong = [
+                    point for breach in breaches if (point := self.oracle.small(context, *breach))
+                ]
+                if not wrong:
+                    return found
+                columns = with_points(columns, wrong)
+            best = self._trimmed(best, context)
+        return best
+
+    def _points(self, condition: Expr, about: Expr, names: Sequence[str]) -> Columns:
+        if len(names) == 1:
+            with suppress(TooLargeError):
+                if (size := window(all_of((condition, about)), names[0])) <= MAX_WINDOW:
+                    columns = {names[0]: np.arange(4 * size + 16)}
+                    return select(columns, holds(condition, columns))
+        return self.oracle.samples(condition, tuple(names))
+
+    def _trimmed(self, condition: Expr, context: Expr) -> Expr:
+        """Leave out the conjuncts that follow from the others."""
+        kept = list(conjuncts(condition))
+        for part in conjuncts(condition):
+            self.budget.check()
+            others = [other for other in kept if other != part]
+            if self.oracle.find(context, *others, negate(part)) is None:
+                kept = others
+        return all_of(kept)
+
+    def straightened(self, expr: Expr, context: Expr) -> Expr:
+        """Return `expr` without the branches that are never taken in `context`."""
+        with suppress(NoProofError, OutOfTimeError):
+            for name in sorted(names_in(expr)):
+                for term, test, yes, no in branching(name, expr):
+                    self.budget.check()
+                    for when, value in ((test, yes), (negate(test), no)):
+                        if self.oracle.find(context, negate(when)) is None:
+                            return self.straightened(replace_terms(expr, {term: value}), context)
+        return expr
+
+
+def cases(proof: Proof, wording: Wording) -> Iterator[Case]:
+    ir = proof.ir
+    for mode, part in zip(ir.modes, proof.modes, strict=True):
+        fixed = (
+            f"{n}={v!r}" for n, v in zip(ir.extras, mode.extras, strict=True) if v is not VARIES
+        )
+        state = ", ".join(fixed)
+        for outcome in (Outcome.WIN, Outcome.DRAW):
+            for play in part.strategy.get(outcome, ()):
+                target = mode.moves[play.move].choosing(play.counters).target
+                if isinstance(target, Goto):
+                    context = all_of((part.invariant, play.when))
+                    values = tuple(wording.straightened(value, context) for value in target.values)
+                    yield Case(
+                        state, show(play.when), _target_text(ir, Goto(target.mode, values)), outcome
+                    )
+                else:
+                    yield Case(state, show(play.when), str(target), outcome)
+
+
+def _target_text(ir: IR, target: Goto) -> str:
+    values = dict(zip(ir.variables, map(show, target.values), strict=True))
+    extras = zip(ir.extras, ir.modes[target.mode].extras, strict=True)
+    texts = [values[name] for name in ir.position]
+    texts += [values[name] if value is VARIES else repr(value) for name, value in extras]
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
