@@ -1,7 +1,8 @@
 """Scores grundy on a folder of problems: `python benchmarks/corpus.py FOLDER`.
 
 The folder holds `games/NAME.py` and `answers.json` (see `tests/contest/README.md`). Each game is
-solved by a process of its own, with its `domain` as `--where`. The exit code is 1 if an answer is wrong.
+solved by a process of its own, with its `domain` as `--where`. The exit code is 1 if an answer is
+wrong.
 """
 
 import argparse
@@ -105,13 +106,15 @@ def main():
         others = "".join(f", {n} {name}" for name, n in counts.items() if name != "proved")
         median = statistics.median(times[family])
         print(
-            f"{family}: {counts['proved']} of {counts.total()} proved{others}; median {median:.1f} s"
+            f"{family}: {counts['proved']} of {counts.total()} proved{others};",
+            f"median {median:.1f} s",
         )
     everything = [seconds for family in times.values() for seconds in family]
     print(f"all: median {statistics.median(everything):.1f} s; {wrong} of {len(rows)} wrong")
     if lengths:
         print(
-            f"length of a proved formula over the row's: median {statistics.median(lengths):.2f}, most {max(lengths):.2f}"
+            "length of a proved formula over the row's:",
+            f"median {statistics.median(lengths):.2f}, most {max(lengths):.2f}",
         )
     return 1 if wrong else 0
 

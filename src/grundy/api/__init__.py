@@ -30,8 +30,8 @@ def solve(
 ) -> Solution:
     """Find who wins, and prove it for all sizes if that can be done.
 
-    `at` lists positions to answer, and `where` narrows the starts. At the timeout the best answer so
-    far comes back, with its standing. Raises GrundyError for bad input.
+    `at` lists positions to answer, and `where` narrows the starts. At the timeout the best answer
+    so far comes back, with its standing. Raises GrundyError for bad input.
 
     >>> solution = solve("race")
     >>> solution.standing, solution.wins
@@ -90,7 +90,8 @@ def verify(
 ) -> Verification:
     """Check a certificate, given as data or as the name of its file, without the prover.
 
-    With `rules`, its moves must be those of that game; with `where` too, it must cover those starts.
+    With `rules`, its moves must be those of that game; with `where` too, it must cover those
+    starts.
 
     >>> verify(solve("race").certificate, rules="race").valid
     True

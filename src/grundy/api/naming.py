@@ -13,7 +13,7 @@ GameLike: TypeAlias = Game | str | os.PathLike[str]
 
 
 def load(name: GameLike) -> Game:
-    """Return the game named as on the command line: "file.py", "file.py:name", "race", "subtract:1,3".
+    """Return the game called "file.py", "file.py:name", "race" or "subtract:1,3".
 
     A rules file is a Python program, and loading runs it.
 

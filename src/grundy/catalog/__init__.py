@@ -1,7 +1,10 @@
 """Games that come with grundy: rules and known results, one file each."""
 
 from grundy.catalog import invariant, race, subtract
+from grundy.catalog.entry import Entry
 
 __all__ = ["ENTRIES"]
 
-ENTRIES = {module.ENTRY.name: module.ENTRY for module in (race, subtract, invariant)}
+ENTRIES: dict[str, Entry] = {
+    module.ENTRY.name: module.ENTRY for module in (race, subtract, invariant)
+}

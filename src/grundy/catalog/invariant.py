@@ -1,7 +1,7 @@
 """Invariant games: any number of heaps, and a finite list of move vectors.
 
-No algorithm settles all of them (Larsson and Wästlund, Electron. J. Combin. 20(3), 2013, P41), so for
-some the honest answer is a table.
+No algorithm settles all of them (Larsson and Wästlund, Electron. J. Combin. 20(3), 2013, P41), so
+for some the honest answer is a table.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ __all__ = ["ENTRY"]
 def invariant(
     *heaps: int, moves: tuple[tuple[int, ...], ...] = ((-1, -3), (-2, 1))
 ) -> Iterator[tuple[int, ...]]:
-    """Add one of the listed vectors to the heaps, keeping each at 0 or more; who cannot move loses."""
+    """Add one of the vectors to the heaps, keeping each at 0 or more. Who cannot move loses."""
     for vector in moves:
         after = tuple(heap + change for heap, change in zip(heaps, vector, strict=True))
         if min(after) >= 0:

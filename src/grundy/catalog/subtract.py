@@ -13,7 +13,7 @@ __all__ = ["ENTRY"]
 
 @game
 def subtract(n: int, *, moves: tuple[int, ...] = (1, 3, 4)) -> Iterator[int]:
-    """Take one of the listed amounts from a heap of n; who cannot move loses. Short: subtract:1,3,4"""
+    """Take one of the amounts from a heap of n. Who cannot move loses. Also as subtract:1,3,4"""
     for taken in moves:
         if taken <= n:
             yield n - taken

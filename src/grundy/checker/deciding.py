@@ -1,63 +1,73 @@
 """Deciding conditions with cvc5, which the prover does not use."""
 
-from functools import reduce
+import math
+from functools import cache
 from typing import Any
 
 import cvc5
 from cvc5 import Kind
 
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.logic.conditions import runs
+from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.evaluation import Point
-from grundy.logic.terms import Expr, Term, names_in, var
+from grundy.logic.rewriting import branches
+from grundy.logic.terms import Expr, Term, names_in, subterms, var
 
 __all__ = ["solve_with_cvc5"]
 
-_KINDS = {"ite": Kind.ITE, "not": Kind.NOT, "and": Kind.AND, "or": Kind.OR}
-# Settings differ widely on remainders, so each gets a growing share of time in turn.
-_SETTINGS: tuple[dict[str, str], ...] = (
-    {},
-    {"decision": "justification", "arith-rewrite-equalities": "true"},
-    {"dio-solver": "false", "cut-all-bounded": "true"},
+_KINDS = {
+    "not": Kind.NOT,
+    "and": Kind.AND,
+    "or": Kind.OR,
+    "div": Kind.INTS_DIVISION,  # Python's meaning, since terms divide only by 2 or more
+    "mod": Kind.INTS_MODULUS,
+}
+# (largest modulus to spell out, options). No one way is quick on all remainders, so each gets a
+# growing share of time in turn.
+_WAYS: tuple[tuple[int, dict[str, str]], ...] = (
+    (12, {"arith-rewrite-equalities": "true"}),
+    (12, {"dio-solver": "false"}),
+    (0, {}),
+    (48, {"decision": "internal"}),
 )
-FIRST_SECONDS = 0.25
+FIRST_SECONDS = 0.3
+SHARED_MODULUS = 24
 
 
 def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:
     """Return a solution of a linear condition, or None if it surely has none."""
     seconds = FIRST_SECONDS
     while True:
-        for settings in _SETTINGS:
+        for spelled_out, options in _WAYS:
             if budget.seconds <= 0:
                 raise OutOfTimeError("cvc5 did not finish in time")
             terms = cvc5.TermManager()
             solver = cvc5.Solver(terms)
             limit = str(int(min(seconds, budget.seconds) * 1000) + 1)
-            for option, value in {
-                **settings,
-                "produce-models": "true",
-                "tlimit-per": limit,
-            }.items():
+            for option, value in {**options, "produce-models": "true", "tlimit-per": limit}.items():
                 solver.setOption(option, value)
             solver.setLogic("QF_LIA")
-            translator = _Translator(terms, solver)
-            solver.assertFormula(translator.translate(condition))
+            translate = _Translator(terms, solver, condition, spelled_out).translate
+            solver.assertFormula(translate(condition))
             result = solver.checkSat()
             if result.isUnsat():
                 return None
             if result.isSat():
-                values = {name: translator.translate(var(name)) for name in names_in(condition)}
-                return {
-                    name: solver.getValue(value).getIntegerValue() for name, value in values.items()
-                }
+                names = names_in(condition)
+                return {n: solver.getValue(translate(var(n))).getIntegerValue() for n in names}
         seconds *= 4
 
 
 class _Translator:
-    def __init__(self, terms: Any, solver: Any) -> None:
-        self._terms, self._solver = terms, solver
+    """Small remainders are spelled out, one Boolean for each value: parity becomes plain logic."""
+
+    def __init__(self, terms: Any, solver: Any, condition: Expr, spelled_out: int) -> None:
+        self._terms, self._make, self._solver = terms, terms.mkTerm, solver
+        moduli = filter(None, map(modulus_of, subterms(condition)))
+        self._moduli = {by for by in moduli if by <= spelled_out}
         self._done: dict[Term, Any] = {}
-        self._divisions: dict[tuple[Expr, ...], tuple[Any, Any]] = {}
+        self._remainders = cache(self._find_remainders)
+        self._remainder = cache(self._new_remainder)
 
     def translate(self, expr: Expr) -> Any:
         if isinstance(expr, bool):
@@ -65,51 +75,71 @@ class _Translator:
         if isinstance(expr, int):
             return self._terms.mkInteger(str(expr))
         if expr not in self._done:
-            self._done[expr] = self._build(expr, [self.translate(arg) for arg in expr.args])
+            self._done[expr] = self._build(expr)
         return self._done[expr]
 
-    def _build(self, term: Term, args: list[Any]) -> Any:
-        make, number = self._terms.mkTerm, self.translate
-        match term.op:
-            case "var":
-                return self._unknown()
-            case "sum":
-                weighted = zip(term.data[1:], args, strict=True)
+    def _build(self, term: Term) -> Any:
+        make, of = self._make, self.translate
+        match term.op, term.args:
+            case "var", _:
+                return self._terms.mkConst(self._terms.getIntegerSort())
+            case "sum", atoms:
+                weighted = zip(term.data[1:], atoms, strict=True)
                 return make(
                     Kind.ADD,
-                    number(term.data[0]),
-                    *(make(Kind.MULT, number(w), a) for w, a in weighted),
+                    of(term.data[0]),
+                    *(make(Kind.MULT, of(w), of(a)) for w, a in weighted),
                 )
-            case "div" | "mod":
-                if term.args not in self._divisions:
-                    self._divisions[term.args] = self._divide(*args)
-                return self._divisions[term.args][term.op == "mod"]
-            case "abs":
-                return make(
-                    Kind.ITE, make(Kind.GEQ, args[0], number(0)), args[0], make(Kind.NEG, args[0])
+            case "ite" | "abs" | "min" | "max", _:
+                return make(Kind.ITE, *map(of, branches(term)))
+            case "ge", (gap,):
+                return make(Kind.GEQ, of(gap), of(0))
+            case "in", (Term() as rest,) if modulus_of(rest) in self._moduli:
+                return self._any([self._remainders(*rest.args)[value] for value in term.data])
+            case "in", (form,):
+                return self._any(
+                    [make(Kind.LEQ, of(a), of(form), of(b)) for a, b in runs(term.data)]
                 )
-            case "min" | "max":
-                kind = Kind.LEQ if term.op == "min" else Kind.GEQ
-                return reduce(lambda a, b: make(Kind.ITE, make(kind, a, b), a, b), args)
-            case "ge":
-                return make(Kind.GEQ, args[0], number(0))
-            case "in":
-                within = (
-                    make(Kind.LEQ, number(low), args[0], number(high))
-                    for low, high in runs(term.data)
-                )
-                return make(Kind.OR, number(False), *within)
-        return make(_KINDS[term.op], *args)
+            case "mod", (whole, by) if by in self._moduli:
+                result = of(0)
+                for value, holds in enumerate(self._remainders(whole, by)):
+                    result = make(Kind.ITE, holds, of(value), result)
+                return result
+        return make(_KINDS[term.op], *map(of, term.args))
 
-    def _unknown(self) -> Any:
-        return self._terms.mkConst(self._terms.getIntegerSort())
+    def _any(self, conditions: list[Any]) -> Any:
+        return self._make(Kind.OR, self.translate(False), *conditions)
 
-    def _divide(self, number: Any, by: Any) -> tuple[Any, Any]:
-        """Return Python's divmod; terms only ever divide by constants of 2 or more."""
-        make, quotient, remainder = self._terms.mkTerm, self._unknown(), self._unknown()
-        self._solver.assertFormula(
-            make(Kind.EQUAL, number, make(Kind.ADD, make(Kind.MULT, by, quotient), remainder))
-        )
-        self._solver.assertFormula(make(Kind.GEQ, remainder, self.translate(0)))
-        self._solver.assertFormula(make(Kind.LT, remainder, by))
-        return quotient, remainder
+    def _find_remainders(self, expr: Expr, by: int) -> list[Any]:
+        """Return, for each r, the condition that `expr % by == r`."""
+        make, of = self._make, self.translate
+        if not isinstance(expr, Term):
+            return [of(expr % by == r) for r in range(by)]
+        if expr.op == "sum":
+            total = self._remainders(expr.data[0], by)
+            for weight, atom in zip(expr.data[1:], expr.args, strict=True):
+                part = list(enumerate(self._remainders(atom, by)))
+                total = [
+                    self._any(
+                        [make(Kind.AND, holds, total[(r - weight * j) % by]) for j, holds in part]
+                    )
+                    for r in range(by)
+                ]
+            return total
+        if expr.op in ("ite", "abs", "min", "max"):
+            test, yes, no = branches(expr)
+            sides = zip(self._remainders(yes, by), self._remainders(no, by), strict=True)
+            return [make(Kind.ITE, of(test), *pair) for pair in sides]
+        shared = math.lcm(*self._moduli)
+        modulus = shared if shared <= SHARED_MODULUS else by
+        rest = self._remainder(expr, modulus)
+        is_value = [make(Kind.LEQ, of(r), rest, of(r)) for r in range(modulus)]
+        return [self._any(is_value[r::by]) for r in range(by)]
+
+    def _new_remainder(self, expr: Expr, by: int) -> Any:
+        make, of = self._make, self.translate
+        quotient, rest = (self._terms.mkConst(self._terms.getIntegerSort()) for _ in range(2))
+        total = make(Kind.ADD, make(Kind.MULT, of(by), quotient), rest)
+        self._solver.assertFormula(make(Kind.EQUAL, of(expr), total))
+        self._solver.assertFormula(make(Kind.LEQ, of(0), rest, of(by - 1)))
+        return rest

@@ -1,9 +1,9 @@
 """What must be impossible for a proof to be right.
 
-Why this suffices: the invariant holds at the starts and after every move, so it covers all play. From
-a win the strategy reaches a loss, from a loss every move reaches a win, and the ranking falls at both,
-so the winner does win in finitely many moves. From a draw neither player can reach a loss, and each
-can stay among the draws.
+Why this suffices: the invariant holds at the starts and after every move, so it covers all play.
+From a win the strategy reaches a loss, from a loss every move reaches a win, and the ranking falls
+at both, so the winner does win in finitely many moves. From a draw neither player can reach a loss,
+and each can stay among the draws.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,15 +1,15 @@
 """The `grundy` command: errors become one message and an exit code."""
 
+import io
 import json
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import NoReturn
 
-import typer
-
-from grundy.cli.commands import app
+from grundy.cli.parser import build_parser
 from grundy.errors import GrundyError
 
 __all__ = ["main", "run"]
@@ -21,26 +21,38 @@ INTERNAL_FAULT = 70  # not 1, which would read as "refuted"
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit code."""
     try:
-        command = typer.main.get_command(app)
-        return int(command.main([*arguments] or ["--help"], "grundy", standalone_mode=False) or 0)
+        parser = build_parser()
+        options = parser.parse_args(arguments)
+        if options.command is None:
+            from importlib.metadata import version
+
+            print(f"grundy {version('grundy')}" if options.version else parser.format_help())
+            return 0
+        from grundy.cli.commands import COMMANDS
+
+        return COMMANDS[options.command](options)
     except GrundyError as error:
-        message = str(error)
-    except typer.TyperException as error:
-        message = f"{error.format_message()} (see grundy --help)"
-    except (KeyboardInterrupt, typer.Abort):
-        return 128 + signal.SIGINT
-    if "--json" in arguments:
-        print(json.dumps({"error": message}))
-    print(f"grundy: {message}", file=sys.stderr)
-    return BAD_INPUT
+        if "--json" in arguments:
+            print(json.dumps({"error": str(error)}))
+        print(f"grundy: {error}", file=sys.stderr)
+        return BAD_INPUT
 
 
 def main() -> NoReturn:
     sys.set_int_max_str_digits(0)  # positions may be huge; reading them has its own limit
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # an idle pool only delays the start
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(run(sys.argv[1:]))
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = 128 + signal.SIGINT
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
     except Exception:
-        sys.excepthook(*sys.exc_info())
-        sys.exit(INTERNAL_FAULT)
+        traceback.print_exc()
+        code = INTERNAL_FAULT
+    sys.exit(code)

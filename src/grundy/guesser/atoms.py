@@ -1,6 +1,7 @@
 """A pool of simple tests, each with the set of points that pass it, packed 64 to a word."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from grundy.guesser.features import Feature, digits
 from grundy.logic.conditions import among, ge, negate
-from grundy.logic.terms import Expr
+from grundy.logic.terms import Expr, linear_parts
 
 __all__ = ["Atom", "Bits", "Pool", "count", "pack"]
 
@@ -16,6 +17,7 @@ Bits: TypeAlias = NDArray[np.uint64]
 
 SMALL_CONSTANT = 4
 MAX_LISTED = 12
+CACHED_WORDS = 1 << 16
 
 
 def pack(masks: NDArray[np.bool_]) -> Bits:
@@ -37,11 +39,20 @@ class Atom(NamedTuple):
     values: tuple[int, ...]
 
 
+@lru_cache(maxsize=1 << 14)
+def _price(modulus: int, op: str, values: tuple[int, ...]) -> float:
+    """Return what a test costs beside its feature."""
+    if modulus:
+        listed = min(len(values), modulus - len(values))
+        return 0.4 + 0.6 * listed + 0.1 * digits(modulus) + 0.01 * (op != "in")
+    return 0.4 + sum(0.6 + digits(value) for value in values) + 0.1 * ("in" in op)
+
+
 class Pool:
     def __init__(self, features: Sequence[Feature], constants: set[int]) -> None:
         self.features, self.size = features, len(features[0].values)
         self.atoms: list[Atom] = []
-        blocks, listed = [], []
+        blocks, listed, costs = [], [], []
         for number, feature in enumerate(features):
             tested = np.array(self._tested(feature, constants))
             singles = (
@@ -52,7 +63,8 @@ class Pool:
                 pack(feature.values == singles[:, None]),
                 pack(feature.values <= cuts[:, None]),
             )
-            listed.append(range(len(self.atoms), len(self.atoms) + len(singles)))
+            if feature.modulus > 3 or feature.cost == 1:
+                listed.append((len(self.atoms), len(self.atoms) + len(singles)))
             blocks += [equal, ~equal, below, ~below]
             for op, numbers in (
                 ("in", singles),
@@ -61,16 +73,17 @@ class Pool:
                 (">=", cuts + 1),
             ):
                 self.atoms += [Atom(number, op, (value,)) for value in numbers.tolist()]
+                costs += [
+                    feature.cost + _price(feature.modulus, op, (v,)) for v in numbers.tolist()
+                ]
         self.words = np.ascontiguousarray(np.concatenate(blocks).T)  # word by atom
-        self.costs = np.array([self.cost(atom) for atom in self.atoms])
+        self.costs = np.array(costs)
         self._rows = {atom: row for row, atom in enumerate(self.atoms)}
-        self._listed = [
-            rows for rows, f in zip(listed, features, strict=True) if f.modulus > 3 or f.cost == 1
-        ]
+        self._listed = np.array(listed, dtype=np.intp).reshape(-1, 2)
         self._ordered = [i for i, f in enumerate(features) if not f.modulus and f.cost < 4.5]
-        self._matrix = (
-            np.array([features[i].values for i in self._ordered]).reshape(-1, self.size).T.copy()
-        )
+        matrix = np.array([features[i].values for i in self._ordered]).reshape(-1, self.size).T
+        is_small = np.abs(matrix).max(initial=0) < 1 << 14
+        self._matrix = np.ascontiguousarray(matrix, dtype=np.int16 if is_small else np.int64)
 
     @staticmethod
     def _tested(feature: Feature, constants: set[int]) -> list[int]:
@@ -78,6 +91,7 @@ class Pool:
             return list(range(feature.modulus))
         low, high = int(feature.values.min()), int(feature.values.max())
         reach = SMALL_CONSTANT * (6 if feature.cost == 1 else 2 if feature.cost < 2.6 else 1)
+        reach = max([reach, *(2 * abs(w) for w in linear_parts(feature.term)[1].values())])
         hinted = (
             {s * c + d for c in constants for s in (1, -1) for d in (-1, 0, 1)}
             if feature.cost < 3.5
@@ -87,21 +101,7 @@ class Pool:
 
     def cost(self, atom: Atom) -> float:
         feature = self.features[atom.feature]
-        if feature.modulus:
-            listed = min(len(atom.values), feature.modulus - len(atom.values))
-            return (
-                feature.cost
-                + 0.4
-                + 0.6 * listed
-                + 0.1 * digits(feature.modulus)
-                + 0.01 * (atom.op != "in")
-            )
-        return (
-            feature.cost
-            + 0.4
-            + sum(0.6 + digits(value) for value in atom.values)
-            + 0.1 * ("in" in atom.op)
-        )
+        return feature.cost + _price(feature.modulus, atom.op, atom.values)
 
     def bits(self, atom: Atom) -> Bits:
         if atom in self._rows:
@@ -119,31 +119,42 @@ class Pool:
 
     def counts(self, points: Bits) -> NDArray[np.int32]:
         """Return how many of the points pass each atom."""
+        total = np.zeros(len(self.atoms), dtype=np.int32)
         used = np.flatnonzero(points)
-        total: NDArray[np.int32] = np.bitwise_count(self.words[used] & points[used, None]).sum(
-            axis=0, dtype=np.int32
-        )
+        rows = max(1, CACHED_WORDS // len(self.atoms))
+        for part in (used[first : first + rows] for first in range(0, len(used), rows)):
+            words = self.words[part]
+            words &= points[part, None]
+            total += np.bitwise_count(words).sum(axis=0, dtype=np.uint16)
         return total
 
     def made_to_measure(
         self, good: Bits, bad: Bits, hits: NDArray[np.int32], misses: NDArray[np.int32]
     ) -> Iterator[tuple[Atom, int]]:
         """Yield atoms outside the pool that no bad point passes, with how many good ones do."""
-        for rows in self._listed:
-            clean = [row for row in rows if misses[row] == 0]
-            useful = [row for row in clean if hits[row]]
-            feature = self.atoms[rows[0]].feature if rows else 0
-            if len(useful) > 1 and (self.features[feature].modulus or len(useful) <= MAX_LISTED):
+        is_clean = misses == 0
+        before = np.concatenate([[0], np.cumsum(hits * is_clean)])
+        kinds = np.concatenate([[0], np.cumsum(is_clean & (hits > 0))])
+        starts, stops = self._listed.T
+        totals, sizes = before[stops] - before[starts], kinds[stops] - kinds[starts]
+        promise = np.where(sizes > 1, totals / (self.costs[starts] + 0.6 * sizes + 3) ** 0.6, 0)
+        for best in np.argsort(-promise, kind="stable")[:3]:
+            clean = [row for row in range(*self._listed[best]) if is_clean[row]]
+            useful, feature = [row for row in clean if hits[row]], self.atoms[starts[best]].feature
+            if promise[best] and (self.features[feature].modulus or len(useful) <= MAX_LISTED):
                 for some in (useful, clean) if self.features[feature].modulus else (useful,):
-                    values = tuple(self.atoms[row].values[0] for row in some)
-                    yield Atom(feature, "in", values), int(hits[useful].sum())
+                    yield (
+                        Atom(feature, "in", tuple(self.atoms[row].values[0] for row in some)),
+                        int(totals[best]),
+                    )
         inside, outside = (
             self._matrix[np.unpackbits(b.view(np.uint8), count=self.size).view(bool)]
             for b in (good, bad)
         )
         for op, sign in ((">=", 1), ("<=", -1)):
             edges = outside.max(axis=0) + 1 if sign > 0 else outside.min(axis=0) - 1
-            passing = (inside >= edges if sign > 0 else inside <= edges).sum(axis=0)
+            passes = inside >= edges if sign > 0 else inside <= edges
+            passing = passes.view(np.uint8).sum(axis=0, dtype=np.int32)
             for column in np.argsort(-passing, kind="stable")[:2].tolist():
                 if passing[column]:
                     yield (

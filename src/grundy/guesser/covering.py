@@ -6,6 +6,7 @@ from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grundy.guesser.atoms import Atom, Bits, Pool, count, pack
 from grundy.guesser.features import length
@@ -17,6 +18,7 @@ from grundy.logic.terms import Expr
 __all__ = ["cover"]
 
 MAX_ATOMS = 7
+SLACK = 1.5  # what tidying and factoring may win back
 Clause: TypeAlias = tuple[Atom, ...]
 
 
@@ -33,16 +35,18 @@ class Found(NamedTuple):
 
 
 def cover(pool: Pool, labels: Mask, width: int, limit: float, budget: Budget) -> Expr | None:
-    """Return a condition that is true exactly at the true points, or None if it costs over `limit`."""
+    """Return a condition that holds at exactly the true points; None if it costs over `limit`."""
     search = _Search(pool, labels, width)
     clauses: list[Clause] = []
     left, spent = search.good, 0.0
     while left.any():
         budget.tick("guessing")
-        if (found := search.best_clause(left)) is None or (
-            spent := spent + found.cost
-        ) > 1.6 * limit:
+        if (found := search.best_clause(left)) is None:
             return None
+        # Later clauses cover ever less for their cost, so this is about the least that is to come.
+        if spent + found.cost * (1 + count(left) / found.hits) / 2 > SLACK * limit:
+            return None
+        spent += found.cost
         clauses.append(found.atoms)
         left = left & ~search.passing(found.atoms)
     clauses = search.tidied(clauses)
@@ -53,6 +57,12 @@ class _Search:
     def __init__(self, pool: Pool, labels: Mask, width: int) -> None:
         self.pool, self.width = pool, width
         self.good, self.bad = pack(labels), pack(~labels)
+        self._counted: dict[bytes, NDArray[np.int32]] = {}
+
+    def _counts(self, points: Bits) -> NDArray[np.int32]:
+        if (key := points.tobytes()) not in self._counted:
+            self._counted[key] = self.pool.counts(points)
+        return self._counted[key]
 
     def passing(self, atoms: Sequence[Atom]) -> Bits:
         return reduce(np.bitwise_and, map(self.pool.bits, atoms), self.good | self.bad)
@@ -93,7 +103,7 @@ class _Search:
         good, bad = passing & wanted, passing & self.bad
         if not bad.any():
             return [Found(count(good), cost, atoms)], []
-        hits, misses = pool.counts(good), pool.counts(bad)
+        hits, misses = self._counts(good), self._counts(bad)
         clean = np.flatnonzero((misses == 0) & (hits > 0))
         rows = [*clean[np.argsort(-hits[clean] / (cost + pool.costs[clean] + 1) ** 0.6)[:1]]]
         rows += [*clean[np.argsort(pool.costs[clean] - 100.0 * hits[clean])[:1]]]
@@ -109,7 +119,8 @@ class _Search:
         )
         gains[(misses == 0) | (misses == count(bad))] = -np.inf
         opened: dict[int, int] = {}
-        for row in np.argsort(-gains)[: 12 * self.width].tolist():
+        top = np.argpartition(-gains, min(12 * self.width, len(gains) - 1))[: 12 * self.width]
+        for row in top[np.argsort(-gains[top], kind="stable")].tolist():
             if gains[row] > -np.inf and hits[row] and len(opened) < self.width:
                 opened.setdefault(pool.atoms[row].feature * 2 + (pool.atoms[row].op == "<="), row)
         return closed, [(float(gains[row]), (*atoms, pool.atoms[row])) for row in opened.values()]
@@ -127,7 +138,7 @@ class _Search:
         return found
 
     def tidied(self, clauses: list[Clause]) -> list[Clause]:
-        """Drop each clause that the others make needless, and cheapen the rest for what is left to them."""
+        """Drop each clause that the others make needless, and cheapen the rest."""
         for _ in range(2):
             for clause in sorted(clauses, key=lambda atoms: count(self.passing(atoms) & self.good)):
                 place = clauses.index(clause)

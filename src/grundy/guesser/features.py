@@ -1,4 +1,4 @@
-"""The numbers that a formula may test: small linear forms of the coordinates, and their remainders."""
+"""The numbers that a formula may test: small linear forms, and their remainders."""
 
 import itertools
 import math
@@ -18,6 +18,7 @@ __all__ = ["Basis", "Feature", "bases", "digits", "features", "length"]
 
 MAX_MODULUS = 256
 SIGNIFICANT = 5.0
+HINTED_COST = 3.2
 
 
 class Feature(NamedTuple):
@@ -34,6 +35,7 @@ class Basis(NamedTuple):
     group: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=1 << 14)
 def length(expr: Expr) -> float:
     """Return about how many words it takes to read `expr`."""
     if not isinstance(expr, Term):
@@ -44,7 +46,7 @@ def length(expr: Expr) -> float:
     if expr.op == "sum":
         return (
             inner
-            + sum(0.3 + 0.2 * min(abs(w), 8) for w in expr.data[1:] if abs(w) > 1)
+            + sum(0.3 + 0.2 * min(abs(w), 4) for w in expr.data[1:] if abs(w) > 1)
             + digits(expr.data[0])
         )
     if expr.op == "in":
@@ -60,6 +62,7 @@ def length(expr: Expr) -> float:
     return inner + {"ge": 1.0, "mod": 0.7, "div": 1.0, "abs": 0.5, "ite": 1.0}.get(expr.op, 0.0)
 
 
+@lru_cache(maxsize=1 << 10)
 def digits(constant: int) -> float:
     """Return the price of a constant: large ones are more often accidents of the table's edge."""
     return 0.25 * math.log2(1 + abs(constant))
@@ -136,32 +139,40 @@ def _forms(basis: Basis, *, is_wide: bool) -> list[Expr]:
             for other in plain
             if not other.names & names_in(end)
         ]
-    return [*forms, *gaps]
+    odd = [add(*(mod(var(name), 2) for name in basis.group))] * (len(basis.group) > 2)
+    return [
+        *forms,
+        *gaps,
+        *odd,
+        *(
+            sub(count, mod(end, 2))
+            for count in odd
+            for end in basis.axes[: len(basis.group) : len(basis.group) - 1]
+        ),
+    ]
+
+
+_remainder = lru_cache(maxsize=1 << 12)(mod)
 
 
 def _moduli(numbers: NDArray[np.int64], labels: Mask) -> list[tuple[float, int]]:
     """Return (significance, m) for each m whose remainders tell more than its divisors' do."""
-    shifted, rate = numbers - numbers.min(), labels.mean()
-    most = min(MAX_MODULUS, int(shifted.max() + 1) // 2)
-    spread, found = {1: 0.0}, []
-    if shifted.max() < 1 << 12:
-        totals, hits = np.bincount(shifted), np.bincount(shifted, labels)
-        shifted = np.arange(len(totals))
-    else:
-        totals, hits = np.ones(len(shifted), dtype=np.intp), labels.astype(np.intp)
-    for m in range(2, most + 1):
-        count, wins = np.bincount(shifted % m, totals), np.bincount(shifted % m, hits)
-        spread[m] = float(
-            ((wins - rate * count) ** 2 / np.maximum(count, 1)).sum() / (rate * (1 - rate))
-        )
-        score = min(
-            (spread[m] - spread[d] - m + d) / math.sqrt(2 * (m - d))
-            for d in spread
-            if d < m and m % d == 0
-        )
-        if score > SIGNIFICANT:
-            found.append((score, m))
-    return found
+    distinct, places = np.unique(numbers, return_inverse=True)
+    totals, hits = (np.bincount(places, w)[: 2 * MAX_MODULUS] for w in (None, labels))
+    rate = labels.mean()
+    moduli = np.arange(1, min(MAX_MODULUS, len(totals) // 2) + 1)[:, None]
+    if len(moduli) < 2:
+        return []
+    firsts = moduli * (moduli - 1) // 2  # each modulus has a stretch of bins
+    bins = (firsts + distinct[: len(totals)] % moduli).ravel()
+    size = len(moduli) * (len(moduli) + 1) // 2
+    count, wins = (np.bincount(bins, np.tile(w, len(moduli)), size) for w in (totals, hits))
+    squares = (wins - rate * count) ** 2 / np.maximum(count, 1) / (rate * (1 - rate))
+    surplus = np.add.reduceat(squares, firsts.ravel())[:, None] - moduli  # chi-square less its mean
+    scores = (surplus - surplus.T) / np.sqrt(2 * np.maximum(moduli - moduli.T, 1))
+    is_divisor = (moduli % moduli.T == 0) & (moduli > moduli.T)
+    least = np.where(is_divisor, scores, np.inf).min(axis=1).tolist()
+    return [(score, m) for m, score in enumerate(least, 1) if m > 1 and score > SIGNIFICANT]
 
 
 def features(
@@ -170,10 +181,10 @@ def features(
     """Return the features of a basis, and those that occur in `hints`."""
     hinted = [t for t in subterms(*hints) if t.names <= columns.keys()]
     compared = (sub(t.args[0], linear_parts(t.args[0])[0]) for t in hinted if t.op in ("ge", "in"))
-    forms = dict.fromkeys(
-        [*_forms(basis, is_wide=is_wide), *(f for f in compared if not modulus_of(f))]
-    )
-    found = [Feature(form, values(form, columns), length(form)) for form in forms]
+    # A form that is used elsewhere is as likely as a simple one.
+    costs = {form: length(form) for form in _forms(basis, is_wide=is_wide)}
+    costs |= {form: min(length(form), HINTED_COST) for form in compared if not modulus_of(form)}
+    found = [Feature(form, values(form, columns), cost) for form, cost in costs.items()]
     found = [f for f in found if f.values.dtype == np.int64 and f.values.min() < f.values.max()]
     simple = sorted(found, key=lambda feature: feature.cost)
     scored = [
@@ -189,7 +200,7 @@ def features(
     ][:6]
     unit = _forms(basis, is_wide=False)
     remainders += [
-        mod(form, m)
+        _remainder(form, m)
         for m in dict.fromkeys(common)
         for form in (unit if m <= 12 else unit[: len(columns) ** 2])
     ]

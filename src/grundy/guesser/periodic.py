@@ -13,6 +13,7 @@ __all__ = ["fit_periodic"]
 
 MAX_SPAN = 1 << 26
 MAX_PIECES = 3
+LONG = 12.0
 UNSEEN = 2
 
 
@@ -44,6 +45,11 @@ def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> 
     repeating = among(mod(n, period), np.flatnonzero(is_true).tolist())
     if 2 * is_true.sum() > period:
         repeating = negate(among(mod(n, period), np.flatnonzero(~is_true).tolist()))
+    if length(repeating) > LONG and pieces > 1 and len(true) + len(false) == len(cycle):
+        inner = (
+            _fit(mod(n, period), 0, is_true.view(np.uint8), pieces, part) for part in (2, 8, 32)
+        )
+        repeating = min((repeating, *(found for found in inner if found is not None)), key=length)
     wrong = np.flatnonzero((row != UNSEEN) & (row != is_true[(np.arange(len(row)) + low) % period]))
     if not wrong.size:
         return repeating
@@ -56,7 +62,7 @@ def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> 
     if start < 5_000:
         early = among(n, (np.flatnonzero(head == 1) + low).tolist())
         found.append(any_of((early, all_of((is_late, repeating)))))
-    for part in (2, 8) if pieces > 1 else ():
+    for part in (2, 8, 32) if pieces > 1 else ():
         if (before := _fit(n, low, head, pieces - 1, part)) is not None:
             found.append(choose(is_late, repeating, before))
     return min(found, key=length, default=None)

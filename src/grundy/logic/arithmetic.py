@@ -123,9 +123,9 @@ def mod(a: Expr, by: Expr) -> Expr:
 
 
 def _unreduced(atom: Term, by: int) -> Expr:
-    """Drop a remainder that a later remainder by `by` makes needless."""
+    """Drop a remainder or sign that a later remainder by `by` makes needless."""
     is_needless = atom.op == "mod" and isinstance(atom.args[1], int) and atom.args[1] % by == 0
-    return atom.args[0] if is_needless else atom
+    return atom.args[0] if is_needless or (atom.op == "abs" and by == 2) else atom
 
 
 def _nearest_zero(value: int, by: int) -> int:

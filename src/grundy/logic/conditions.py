@@ -57,6 +57,8 @@ def ge(a: Expr, b: Expr = 0) -> Expr:
         [(atom, weight)] = atoms.items()
         if (by := modulus_of(atom)) and by <= LISTED_MODULUS:
             return among(atom, (r for r in range(by) if weight * r + constant >= 0))
+        if atom.op == "abs" and (weight + constant >= 0) != (constant >= 0):
+            return (ne if weight > 0 else eq)(atom.args[0])
         if atom.op == "ite" and not all(isinstance(side, Term) for side in atom.args[1:]):
             test, *sides = atom.args
             return choose(test, *(ge(mul(side, weight), -constant) for side in sides))
@@ -98,6 +100,8 @@ def among(expr: Expr, values: Iterable[int]) -> Expr:
             plain = mod(combine((atom, sign * weight) for atom, weight in inner.items()), by)
             if plain != form:
                 return among(plain, (sign * (value - shift) % by for value in kept))
+    if form.op == "abs" and kept == {0}:
+        return eq(form.args[0])
     if form.op == "ite" and not all(isinstance(side, Term) for side in form.args[1:]):
         return choose(form.args[0], among(form.args[1], kept), among(form.args[2], kept))
     return Term("in", (form,), tuple(sorted(kept)))

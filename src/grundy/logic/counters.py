@@ -102,13 +102,14 @@ def _period(part: Term, name: str) -> int | None:
 
 
 def first_solutions(condition: Expr, name: str) -> list[tuple[Expr, Expr]] | None:
-    """Return pairs (test, value): the least natural solution is the least value whose test holds."""
+    """Return pairs (test, value): the least solution is the least value whose test holds."""
     if (found := stretches(condition, name)) is None:
         return None
     solutions = []
     for stretch in found:
         least = operation("max", *stretch.lows)
-        test = all_of((stretch.test, *(ge(high, least) for high in stretch.highs)))
+        fits = (ge(high, low) for high in stretch.highs for low in stretch.lows)
+        test = all_of((stretch.test, *fits))
         if test is not False:
             solutions.append((test, stretch.counter(least)))
     return solutions

@@ -54,7 +54,7 @@ def _closure(term: Term) -> Evaluator:
 
 
 def _first(test: Evaluator, counter: str, point: dict[str, int]) -> int:
-    for point[counter] in range(MAX_TRIPS):  # noqa: B020
+    for point[counter] in range(MAX_TRIPS):
         if test(point):
             return point[counter]
     raise TooLargeError(f"a loop runs more than {MAX_TRIPS:,} times")

@@ -1,8 +1,8 @@
 """Conditions in one natural unknown repeat from some point on. This finds where, and how often.
 
-A linear term f is *settled* from `start` with `period` and `rise` when
-f(n + period) == f(n) + rise for every n >= start. Each operation keeps terms settled, so a condition
-(rise 0) takes all of its values below start + period.
+A linear term f is *settled* from `start` with `period` and `rise` when f(n + period) == f(n) + rise
+for every n >= start. Each operation keeps terms settled, so a condition (rise 0) takes all of its
+values below start + period.
 """
 
 import math

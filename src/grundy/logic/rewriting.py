@@ -6,7 +6,19 @@ from grundy.logic.arithmetic import combine, div, ite, mul, operation, sub
 from grundy.logic.conditions import all_of, among, any_of, choose, conjuncts, ge, negate
 from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
 
-__all__ = ["assuming", "branching", "replace", "slope", "spread_bounds", "substitute"]
+__all__ = [
+    "assuming",
+    "branches",
+    "branching",
+    "is_impossible",
+    "replace",
+    "slope",
+    "spread_bounds",
+    "substitute",
+]
+
+
+_BRANCHING = ("ite", "abs", "min", "max")
 
 
 def _rebuild(term: Term, args: list[Expr]) -> Expr:
@@ -66,7 +78,7 @@ def slope(expr: Expr, name: str) -> tuple[int, Expr] | None:
     return None if name in names_in(rest) else (weight, rest)
 
 
-def _branches(term: Term) -> tuple[Expr, Expr, Expr]:
+def branches(term: Term) -> tuple[Expr, Expr, Expr]:
     """Return (test, yes, no) for an `ite`, `abs`, `min` or `max`."""
     if term.op == "ite":
         return term.args[0], term.args[1], term.args[2]
@@ -80,8 +92,22 @@ def _branches(term: Term) -> tuple[Expr, Expr, Expr]:
 def branching(name: str, *exprs: Expr) -> Iterator[tuple[Term, Expr, Expr, Expr]]:
     """Yield (term, test, yes, no) for each subterm with two branches that involves `name`."""
     for term in subterms(*exprs):
-        if term.op in ("ite", "abs", "min", "max") and name in term.names:
-            yield term, *_branches(term)
+        if term.op in _BRANCHING and name in term.names:
+            yield term, *branches(term)
+
+
+def is_impossible(condition: Expr, splits: int = 3) -> bool:
+    """Tell whether a few case splits show that `condition` never holds."""
+    if not isinstance(condition, Term):
+        return not condition
+    term = next((t for t in subterms(condition) if t.op in _BRANCHING), None)
+    if term is None or not splits:
+        return False
+    test, yes, no = branches(term)
+    return all(
+        is_impossible(all_of((when, replace(condition, {term: value}))), splits - 1)
+        for when, value in ((test, yes), (negate(test), no))
+    )
 
 
 def spread_bounds(condition: Expr, name: str) -> Expr:

@@ -122,7 +122,7 @@ def _require_known_format(data: Any) -> None:
         raise GrundyError(f'this is not a certificate: it lacks "format": "{FORMAT}"')
     if type(version := data.get("version")) is not int or version != VERSION:
         raise GrundyError(
-            f"the certificate has version {shorten(version)}, but this grundy reads version {VERSION}"
+            f"the certificate has version {shorten(version)}, but this grundy reads {VERSION}"
         )
 
 

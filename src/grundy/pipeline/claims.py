@@ -176,7 +176,8 @@ class _Trial:
 
     def _play(self, state: Option, proof: Proof | None) -> Iterator[Option | None]:
         """Yield the moves of best play, until the game ends or repeats itself."""
-        tabulator, seen = self.inquiry.tabulator, set()
+        tabulator = self.inquiry.tabulator
+        seen: set[Option] = set()
         assert isinstance(state, tuple)
         if proof is None:
             tabulator.solve([state], self.inquiry.budget.within(PLAY_SECONDS))

@@ -1,8 +1,9 @@
-"""The counterexample loop: guess a pattern for every state, try to prove it, learn from the failure."""
+"""The counterexample loop: guess a pattern for every state, try it, learn from the failure."""
 
 from collections.abc import Sequence
 
 from grundy.errors import TooLargeError
+from grundy.guesser.features import length
 from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, eq
 from grundy.logic.evaluation import Point
@@ -23,7 +24,9 @@ __all__ = ["DisprovedError", "Induction"]
 
 MAX_CELLS = 1 << 24
 PATIENT_CELLS = 1 << 16  # in several dimensions, a pattern that needs more is out of reach
+PATIENT_FAILURES = 3
 MAX_ROUNDS = 14
+TRUSTED_LENGTH = 36.0
 
 
 class DisprovedError(NoProofError):
@@ -44,17 +47,24 @@ class Induction:
         prover, box = Prover(self.oracle, invariants), self._first_box()
         patterns: list[Pattern | None] = [None] * len(self.ir.modes)
         failure = NoProofError("no linear or periodic pattern fits the table")
+        failures = 0
         for _ in range(MAX_ROUNDS):
             try:
                 samples = self._samples(box, invariants)
             except TooLargeError:
                 break
-            broken = None
+            broken, before = None, list(patterns)
             if (guessed := self._guess(samples, patterns)) is None:
                 failure = NoProofError("no linear or periodic pattern fits the table")
-                if len(box) > 1 and volume(box) > PATIENT_CELLS:
+                failures += 1
+                if len(box) > 1 and (volume(box) > PATIENT_CELLS or failures > PATIENT_FAILURES):
                     break
-            else:
+            # A long formula is often an accident, and a larger table shows that sooner than Z3.
+            elif (
+                guessed == before
+                or all(length(part) < TRUSTED_LENGTH for p in guessed for part in p)
+                or self._is_last(box)
+            ):
                 try:
                     return prover.prove(guessed)
                 except BrokenError as error:
@@ -65,6 +75,9 @@ class Induction:
             if volume(box) * len(self.ir.modes) > MAX_CELLS:
                 break
         raise failure
+
+    def _is_last(self, box: Box) -> bool:
+        return volume(self._next_box(box, None)) * len(self.ir.modes) > MAX_CELLS
 
     def _rule_out_faults(self, invariants: list[Expr]) -> None:
         ir, subject = self.ir, self.subject

@@ -1,4 +1,4 @@
-"""Making a proof readable: short conditions that the solver confirms, in place of exact long ones."""
+"""Making a proof readable: short conditions, confirmed by the solver, in place of long ones."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,9 +10,10 @@ from grundy.answer import Case, Outcome
 from grundy.errors import TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fitting import MAX_LENGTH, fit
+from grundy.guesser.pruning import pruned
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arrays import Columns, holds
-from grundy.logic.conditions import all_of, any_of, conjuncts, negate
+from grundy.logic.conditions import all_of, any_of, negate
 from grundy.logic.periods import window
 from grundy.logic.printing import show
 from grundy.logic.rewriting import branching, substitute
@@ -26,7 +27,7 @@ from grundy.rules.ir import IR, VARIES, Goto
 __all__ = ["Wording", "cases"]
 
 ROUNDS = 3
-SHORT = 4.0
+SHORT = 6.0
 MAX_WINDOW = 200_000
 
 
@@ -59,7 +60,8 @@ class Wording:
 
     def _plays(self, mode: ModeProof, outcome: Outcome) -> Iterator[Play]:
         """Yield the plays so that each stands alone: where it applies, the outcome is as stated."""
-        here, served = mode.pattern.where(outcome), []
+        here = mode.pattern.where(outcome)
+        served: list[Expr] = []
         for play in mode.strategy[outcome]:
             allowed = play.when if outcome is Outcome.WIN else all_of((here, play.when))
             needed = all_of((allowed, *map(negate, served)))
@@ -67,30 +69,35 @@ class Wording:
             yield play._replace(when=when)
 
     def _between(self, needed: Expr, allowed: Expr, context: Expr, names: Sequence[str]) -> Expr:
-        """Return a short condition that, in `context`, follows from `needed` and implies `allowed`."""
+        """Return a short condition between `needed` and `allowed`, given `context`."""
         best = allowed
         with suppress(NoProofError, OutOfTimeError):
             self.budget.check()
-            columns = self._points(
-                all_of((context, any_of((needed, negate(allowed))))), allowed, names
-            )
-            for _ in range(ROUNDS):
-                if length(best) <= SHORT and context is True:
-                    break
-                limit = min(length(best), MAX_LENGTH)
-                hints = [allowed] if length(allowed) < MAX_LENGTH else []
-                found = fit(columns, holds(needed, columns), hints, self.budget, limit)
-                if found is None or length(found) >= length(best):
-                    break
-                breaches = ((needed, negate(found)), (found, negate(allowed)))
-                wrong = [
-                    point for breach in breaches if (point := self.oracle.small(context, *breach))
-                ]
-                if not wrong:
-                    return found
-                columns = with_points(columns, wrong)
-            best = self._trimmed(best, context)
+            decided = all_of((context, any_of((needed, negate(allowed)))))
+            columns = self._points(decided, allowed, names)
+            for shorten in (self._pruned, self._fitted):
+                for _ in range(ROUNDS):
+                    if length(found := shorten(best, columns)) >= length(best):
+                        break
+                    breaches = ((needed, negate(found)), (found, negate(allowed)))
+                    if not (wrong := [p for b in breaches if (p := self.oracle.find(context, *b))]):
+                        best = found
+                        break
+                    columns = with_points(columns, wrong)
         return best
+
+    def _pruned(self, condition: Expr, columns: Columns) -> Expr:
+        labels = holds(condition, columns)
+        return (
+            bool(labels.any()) if labels.all() or not labels.any() else pruned(condition, columns)
+        )
+
+    def _fitted(self, condition: Expr, columns: Columns) -> Expr:
+        if (size := length(condition)) <= SHORT:
+            return condition
+        hints, labels = [condition] * (size < 2 * MAX_LENGTH), holds(condition, columns)
+        found = fit(columns, labels, hints, self.budget, min(size, MAX_LENGTH), is_quick=True)
+        return condition if found is None else found
 
     def _points(self, condition: Expr, about: Expr, names: Sequence[str]) -> Columns:
         if len(names) == 1:
@@ -99,16 +106,6 @@ class Wording:
                     columns = {names[0]: np.arange(4 * size + 16)}
                     return select(columns, holds(condition, columns))
         return self.oracle.samples(condition, tuple(names))
-
-    def _trimmed(self, condition: Expr, context: Expr) -> Expr:
-        """Leave out the conjuncts that follow from the others."""
-        kept = list(conjuncts(condition))
-        for part in conjuncts(condition):
-            self.budget.check()
-            others = [other for other in kept if other != part]
-            if self.oracle.find(context, *others, negate(part)) is None:
-                kept = others
-        return all_of(kept)
 
     def straightened(self, expr: Expr, context: Expr) -> Expr:
         """Return `expr` without the branches that are never taken in `context`."""

@@ -1,8 +1,8 @@
 """Finding a set of states that holds the starts and is closed under moves.
 
 For each mode it is the tightest conjunction of simple facts (bounds and congruences of small linear
-forms, and conditions taken from the rules) that holds of the states seen so far. A move that leaves it
-adds a state. There are finitely many facts, so this ends.
+forms, and conditions taken from the rules) that holds of the states seen so far. A move that leaves
+it adds a state. There are finitely many facts, so this ends.
 """
 
 import itertools
@@ -38,8 +38,8 @@ def find_invariants(oracle: Oracle, starts: Expr) -> list[Expr]:
         return [True]
     at_start = all_of((starts, *(eq(var(name), value) for name, value in ir.initial.items())))
     hulls = [_Hull(oracle, starts, mode) for mode in range(len(ir.modes))]
-    for mode, point in _walk(oracle, starts):
-        hulls[mode].add(point)
+    for mode, reached in _walk(oracle, starts):
+        hulls[mode].add(reached)
     while (outside := oracle.find(at_start, negate(hulls[0].invariant()))) is not None:
         hulls[0].add(outside)
     pending = dict.fromkeys(range(len(ir.modes)))

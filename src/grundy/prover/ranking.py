@@ -1,7 +1,7 @@
 """Finding a ranking: proof that the winner cannot be kept waiting for ever.
 
-A template gives each piece of each mode a tuple of linear functions with unknown coefficients. Z3 fits
-them to sampled moves, and a move on which the fit does not fall becomes a new sample.
+A template gives each piece of each mode a tuple of linear functions with unknown coefficients. Z3
+fits them to sampled moves, and a move on which the fit does not fall becomes a new sample.
 """
 
 import itertools
@@ -9,10 +9,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
+from grundy.limits.budget import OutOfTimeError
 from grundy.logic.arithmetic import add, combine, ite, mod
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, ne, negate
 from grundy.logic.counters import first_solutions, stretches
@@ -26,14 +28,18 @@ from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.strategy import find_strategy
 from grundy.rules.definition import WIN
 from grundy.rules.ir import IR, Goto, Move
+from grundy.rules.states import State
 
 __all__ = ["rank_best_play", "rank_every_move"]
 
 MAX_COEFFICIENT = 12
 MAX_ROUNDS = 25
 MAX_TEMPLATES = 60
-FIT_SECONDS = 1.5
-SEEDS = 14
+SEARCH_SECONDS = 30.0
+FIT_SECONDS = 1.0
+WHOLE_SECONDS = 0.15
+SEEDS = 10
+CYCLE_STATES = 200
 
 
 class Spot(NamedTuple):
@@ -109,6 +115,8 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
     total = (add(*map(var, ir.position)),)
     if not (samples := stalls(plain := [Ranks(total, total)] * len(ir.modes))):
         return plain
+    if _has_cycle(oracle, invariants):
+        return None
     samples += [
         s for mode, inside in enumerate(invariants) for s in _seeds(oracle, mode, inside, None)
     ]
@@ -117,6 +125,33 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
         if ranks := _fit(oracle, template, (None, None), samples, stalls):
             return ranks
     return None
+
+
+def _has_cycle(oracle: Oracle, invariants: Sequence[Expr]) -> bool:
+    """Tell whether play is seen to go round in a circle among a few small states."""
+    ir = oracle.ir
+    options: dict[State, list[State]] = {}
+    columns = oracle.samples(invariants[0])
+    pending = [
+        (0, point_at(columns, i))
+        for i in range(min(len(columns[ir.position[0]]), CYCLE_STATES // 2))
+    ]
+    for mode, point in pending:  # grows as it is read
+        if len(options) < CYCLE_STATES and (state := ir.state(mode, point)) not in options:
+            with suppress(TooLargeError):
+                reached = [
+                    (move.target.mode, ir.reach(move.target, choice))
+                    for move in ir.modes[mode].moves
+                    if isinstance(move.target, Goto)
+                    for choice in move.choices(point, 30)
+                ]
+                options[state] = [ir.state(*place) for place in reached]
+                pending += reached
+    try:
+        TopologicalSorter(options).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], list[Strategy]]:
@@ -142,7 +177,7 @@ def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], l
                 found.append(_winning_moves(oracle, equations, mode, broken.point))
         return found
 
-    samples = []
+    samples: list[Sample] = []
     for mode in range(len(ir.modes)):
         samples += _seeds(oracle, mode, equations.states(mode, Outcome.LOSS), Outcome.LOSS)
         wins = (
@@ -150,9 +185,16 @@ def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], l
             for p in _spread(oracle, equations.states(mode, Outcome.WIN))
         )
         samples += [sample for sample in wins if sample.targets]
-    for template in itertools.islice(_templates(equations), MAX_TEMPLATES):
-        if ranks := _fit(oracle, template, (Outcome.WIN, Outcome.LOSS), samples, stalls):
-            return ranks, strategies
+    whole = oracle.budget
+    oracle.budget = whole.within(min(SEARCH_SECONDS, 0.8 * whole.seconds))
+    try:
+        for template in itertools.islice(_templates(equations), MAX_TEMPLATES):
+            if ranks := _fit(oracle, template, (Outcome.WIN, Outcome.LOSS), samples, stalls):
+                return ranks, strategies
+    except OutOfTimeError:
+        pass
+    finally:
+        oracle.budget = whole
     raise NoProofError(
         "the pattern fits the moves, but play can go round in circles, and no ranking was found "
         "to show that the winner makes progress"
@@ -169,23 +211,14 @@ def _fit(
     """Return ranks of this template on which `stalls` finds nothing. Adds to `samples`."""
     ir = oracle.ir
     terms = (term for _, move in ir.moves() for term in move.terms)
-    largest = MAX_COEFFICIENT * (max(constants_in(*terms), default=0) + len(ir.modes) + 4)
+    largest = max(constants_in(*terms), default=0) + len(ir.modes) + 4
     demands: list[Expr] = []
     for _ in range(MAX_ROUNDS):
         demands += [
             any_of(descends(template.at(source), template.at(target)) for target in targets)
             for source, targets in samples[len(demands) :]
         ]
-        unknowns = sorted(frozenset().union(*map(names_in, demands)))
-        fit = None
-        # Small coefficients first: they are far more often right beyond the samples.
-        for bound in (2, MAX_COEFFICIENT):
-            limits = ((var(name), largest if name.endswith(" 1") else bound) for name in unknowns)
-            within = [test for x, most in limits for test in (ge(x, -most), ge(most, x))]
-            with suppress(NoProofError):
-                if (fit := oracle.solve(*within, *demands, seconds=FIT_SECONDS)) is not None:
-                    break
-        if fit is None:
+        if (fit := _coefficients(oracle, demands, largest)) is None:
             return None
         ranks = [
             Ranks(*(template.filled(mode, o, fit) for o in outcomes))
@@ -195,6 +228,32 @@ def _fit(
             return ranks
         samples += more
     return None
+
+
+def _coefficients(oracle: Oracle, demands: list[Expr], largest: int) -> Point | None:
+    """Return integers that meet the demands; small ones are far more often right beyond them."""
+    from grundy.prover.smt import ask_z3_for_fractions
+
+    oracle.budget.tick("looking for a ranking")
+    unknowns = sorted(frozenset().union(*map(names_in, demands)))
+
+    def within(bound: int) -> list[Expr]:
+        limits = ((var(n), largest * bound if n.endswith(" 1") else bound) for n in unknowns)
+        return [
+            True,
+            *(test for x, most in limits for test in (ge(x, -most), ge(most, x))),
+            *demands,
+        ]
+
+    # Fractions are quick to rule a template out, and a multiple of them will do if need be.
+    if (found := ask_z3_for_fractions(within(MAX_COEFFICIENT), FIT_SECONDS)) is None:
+        return None
+    for bound in (1, 2, 4):
+        with suppress(NoProofError):
+            if (whole := oracle.solve(*within(bound), seconds=WHOLE_SECONDS)) is not None:
+                return whole
+    scale = math.lcm(*(value.denominator for value in found.values()))
+    return {name: int(value * scale) for name, value in found.items()}
 
 
 def _step(ir: IR, source: Spot, move: Move, outcome: Outcome | None) -> Sample:
@@ -271,9 +330,13 @@ def _templates(equations: Equations) -> Iterator[Template]:
     ]
     patterns = [part for pattern in equations.patterns for part in pattern]
     terms = list(subterms(*(term for _, move in ir.moves() for term in move.terms), *patterns))
-    tests = [gt(var(b), var(a)) for a, b in itertools.combinations(ir.variables, 2)][::-1]
+    targets = [move.target for _, move in ir.moves() if isinstance(move.target, Goto)]
+    moving = {n for i, n in enumerate(ir.variables) if any(t.values[i] != var(n) for t in targets)}
+    tests = [gt(var(b), var(a)) for a, b in itertools.combinations(ir.variables, 2)]
     tests += [t for t in terms if t.op in ("ge", "in") and t.names <= set(ir.variables)]
     tests = [t for i, t in enumerate(tests) if t not in tests[:i] and negate(t) not in tests[:i]]
+    tests = [test for test in tests if names_in(test) & moving]
+    tests.sort(key=lambda test: (len(names_in(test) - moving), -len(names_in(test))))
     splits: list[list[Expr]] = [[], *([test] for test in tests)]
     period = math.lcm(*filter(None, map(modulus_of, terms)))
     if len(ir.variables) == 1 and 2 < period <= 120:

@@ -1,7 +1,9 @@
 """Asking Z3 for a solution of a linear condition."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 import z3
 
@@ -9,7 +11,7 @@ from grundy.logic.conditions import runs
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr, Term
 
-__all__ = ["UnknownError", "ask_z3"]
+__all__ = ["UnknownError", "ask_z3", "ask_z3_for_fractions"]
 
 FIRST_SECONDS = 0.5
 
@@ -22,7 +24,7 @@ def _constant(value: int) -> str:
     return str(value).lower() if value >= 0 else f"(- {-value})"
 
 
-def _script(conditions: Sequence[Expr]) -> tuple[str, dict[str, str]]:
+def _script(conditions: Sequence[Expr], sort: str = "Int") -> tuple[str, dict[str, str]]:
     """Return SMT-LIB text that asserts `conditions`, and the symbol of each unknown in it."""
     symbols: dict[str, str] = {}
     named: dict[Term, str] = {}
@@ -65,7 +67,7 @@ def _script(conditions: Sequence[Expr]) -> tuple[str, dict[str, str]]:
         return f"({term.op} {' '.join(args)})"
 
     body = f"(and {' '.join(map(write, conditions))})"
-    declared = "".join(f"(declare-const {symbol} Int)" for symbol in symbols.values())
+    declared = "".join(f"(declare-const {symbol} {sort})" for symbol in symbols.values())
     return f"{declared}(assert {''.join(bindings)} {body}{')' * len(bindings)})", symbols
 
 
@@ -73,7 +75,7 @@ def ask_z3(conditions: Sequence[Expr], seconds: float) -> Point | None:
     """Return a solution, or None if Z3 says `unsat`."""
     script, symbols = _script(conditions)
     # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
-    attempts = (
+    attempts: tuple[tuple[Any, dict[str, int], float], ...] = (
         (z3.SimpleSolver, {}, min(seconds, FIRST_SECONDS)),
         (z3.SimpleSolver, {"arith.solver": 2}, seconds / 4),
         (z3.Solver, {}, seconds),
@@ -93,3 +95,18 @@ def ask_z3(conditions: Sequence[Expr], seconds: float) -> Point | None:
                 for name, symbol in symbols.items()
             }
     raise UnknownError
+
+
+def ask_z3_for_fractions(conditions: Sequence[Expr], seconds: float) -> dict[str, Fraction] | None:
+    """Return a rational solution of plain inequalities, if one is found in time."""
+    script, symbols = _script(conditions, "Real")
+    solver = z3.SolverFor("QF_LRA")
+    solver.set("timeout", max(1, int(seconds * 1000)))
+    solver.from_string(script)
+    if solver.check() != z3.sat:
+        return None
+    model = solver.model()
+    return {
+        name: model.eval(z3.Real(symbol), model_completion=True).as_fraction()
+        for name, symbol in symbols.items()
+    }

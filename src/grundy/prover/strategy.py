@@ -90,10 +90,8 @@ def _needed(oracle: Oracle, plays: Sequence[Play], states: Expr) -> tuple[Play, 
     served = {play: holds(play.when, samples) for play in plays}
     for play in plays:
         others = [other for other in served if other != play]
-        if (
-            others
-            and not (served[play] & ~np.any([served[other] for other in others], axis=0)).any()
-        ):
-            if oracle.find(states, play.when, *(negate(other.when) for other in others)) is None:
-                del served[play]
+        is_alone = served[play] & ~np.any([served[other] for other in others], axis=0)
+        elsewhere = (negate(other.when) for other in others)
+        if not is_alone.any() and oracle.find(states, play.when, *elsewhere) is None:
+            del served[play]
     return tuple(served)

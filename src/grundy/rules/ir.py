@@ -30,10 +30,10 @@ VARIES = _Varies.VARIES
 
 
 class Loop(NamedTuple):
-    """A counter that takes each value with 0 <= counter < count."""
+    """A counter that takes each value with 0 <= counter < turns."""
 
     counter: str
-    count: Expr
+    turns: Expr
 
 
 def counter_name(depth: int) -> str:
@@ -73,7 +73,7 @@ class Move:
     @property
     def terms(self) -> tuple[Expr, ...]:
         values = self.target.values if isinstance(self.target, Goto) else ()
-        return (*(loop.count for loop in self.loops), self.guard, *values)
+        return (*(loop.turns for loop in self.loops), self.guard, *values)
 
     def choosing(self, counters: Sequence[Expr]) -> "Move":
         """Return the move without loops that has these values for the counters."""
@@ -93,7 +93,7 @@ class Move:
                 if evaluate(self.guard, known):
                     yield known
                 return
-            count = evaluate(loops[0].count, known)
+            count = evaluate(loops[0].turns, known)
             trips += max(count, 0)
             if trips > limit:
                 raise TooLargeError(f"a move has more than {limit:,} choices")

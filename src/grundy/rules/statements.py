@@ -1,6 +1,7 @@
 """Statements about positions: claims, `where`, and numbers typed by users.
 
-Text is data. It is never handed to `eval`; the lifter's interpreter reads it, with pure functions only.
+Text is data. It is never handed to `eval`; the lifter's interpreter reads it, with pure functions
+only.
 """
 
 import ast
@@ -118,7 +119,7 @@ class Statement:
     what: str
 
     def __post_init__(self) -> None:
-        self._tree if isinstance(self.source, str) else self._parameters  # noqa: B018
+        self._tree if isinstance(self.source, str) else self._parameters
 
     @cached_property
     def _tree(self) -> ast.expr:

@@ -1,8 +1,8 @@
 """Writing LLVM IR: blocks, loops, and terms with Python's meaning on 64-bit integers.
 
-Invariant: every integer value has a magnitude of at most LIMIT. Each carries a bound; where the bound
-of a result could pass LIMIT it is computed in 128 bits and checked, and a failed check sets the
-overflow flag, after which the caller discards the sweep.
+Invariant: every integer value has a magnitude of at most LIMIT. Each carries a bound; where the
+bound of a result could pass LIMIT it is computed in 128 bits and checked, and a failed check sets
+the overflow flag, after which the caller discards the sweep.
 """
 
 import itertools

@@ -6,9 +6,10 @@ visits the cells of those levels in order, and sets each from the OR of its opti
 Every bit moves one way only, so repeating until nothing changes gives the least fixed point: the
 result of retrograde analysis.
 
-A ray costs O(1). For each (mode, direction) a ring holds, for each recent cell and each bit, how many
-steps back along the direction the bit was last seen. Where a ray starts at a cell that the ring does
-not hold, its options are read one by one; so the order and the rings' sizes never affect the result.
+A ray costs O(1). For each (mode, direction) a ring holds, for each recent cell and each bit, how
+many steps back along the direction the bit was last seen; for rays that always run to the edge,
+just whether it was. Where a ray starts at a cell that the ring does not hold, its options are read
+one by one; so the order and the rings' sizes never affect the result.
 """
 
 from collections.abc import Sequence
@@ -24,23 +25,31 @@ from grundy.solver.assembly import PRELUDE, Assembler, Register
 from grundy.solver.order import Order
 from grundy.solver.plan import Ray, Repeat, Step, plan, rays_in
 
-__all__ = ["CHANGED", "MAX_COORDINATE", "OVERFLOWED", "RING_ENTRY", "STALE", "Ring", "Writer"]
+__all__ = ["CHANGED", "MAX_COORDINATE", "OVERFLOWED", "STALE", "Ring", "Writer"]
 
 CHANGED, STALE, OVERFLOWED = 1, 2, 4
 MAX_COORDINATE = 1 << 36
 LANES = "<8 x i32>"
-RING_ENTRY = 32
 NEVER = 0xFFFF_FFFF
 _ENDS = {WIN: cells.LOST, LOSS: cells.WON, DRAW: cells.DRAWN}
 _HEADER = f"""
 declare {LANES} @llvm.uadd.sat.v8i32({LANES}, {LANES})
-define i32 @sweep(ptr noalias %cells, ptr noalias %sizes, ptr noalias %rings, i64 %first, i64 %last) {{
+define i32 @sweep(ptr noalias %cells, ptr %sizes, ptr %rings, i64 %first, i64 %last) {{
 """
 
 
 class Ring(NamedTuple):
     mode: int
     direction: tuple[int, ...]
+    is_whole: bool
+
+    @property
+    def entry_bytes(self) -> int:
+        return 1 if self.is_whole else 32
+
+    @property
+    def kind(self) -> str:
+        return "i8" if self.is_whole else LANES
 
 
 def _lanes(values: Sequence[int]) -> str:
@@ -54,8 +63,8 @@ def _distances(cell: int) -> str:
 class Writer:
     """Writes the kernel of one game.
 
-    `sizes` holds (low, high, stride, stride within a ring's level) for each axis, then the size of a
-    ring's level, then each ring's number of levels less one.
+    `sizes` holds (low, high, stride, stride within a ring's level) for each axis, then the size of
+    a ring's level, then each ring's number of levels less one.
     """
 
     def __init__(self, ir: IR, order: Order) -> None:
@@ -65,12 +74,14 @@ class Writer:
         # How many levels back each ring is read; None if there is no bound.
         self.rings: dict[Ring, int | None] = {}
         for ray in (ray for steps in self.steps for ray in rays_in(steps)):
-            ring = Ring(ray.start.mode, ray.direction)
+            ring = Ring(ray.start.mode, ray.direction, ray.is_whole)
             known = self.rings.get(ring, -order.rise(ray.direction)[0])
             back = span(self._levels_back(ray.start.values))[1]
             self.rings[ring] = None if known is None or back is None else max(known, back)
 
-    def source(self) -> str:
+    def source(self, fixed: Sequence[int] = ()) -> str:
+        """Return the kernel; with `fixed` as its only `sizes`, it runs faster."""
+        self.asm = Assembler()
         asm, order, names = self.asm, self.order, self.ir.variables
         sizes = [
             f"${kind}{axis}"
@@ -79,7 +90,8 @@ class Writer:
         ]
         for i, name in enumerate([*sizes, "$slab", *(f"$mask{i}" for i in range(len(self.rings)))]):
             place = asm.let(f"getelementptr i64, ptr %sizes, i64 {i}")
-            asm.bind(name, Register(asm.let(f"load i64, ptr {place}"), MAX_COORDINATE))
+            size = str(fixed[i]) if fixed else asm.let(f"load i64, ptr {place}")
+            asm.bind(name, Register(size, MAX_COORDINATE))
         self._ring_pointers = {
             ring: asm.let(f"load ptr, ptr {asm.let(f'getelementptr ptr, ptr %rings, i64 {i}')}")
             for i, ring in enumerate(self.rings)
@@ -179,7 +191,11 @@ class Writer:
             self._take(asm.let(f"select i1 {is_natural}, i8 {cells.OUTSIDE}, i8 {cells.FAULT}"))
 
     def _read_ray(self, ray: Ray) -> None:
-        asm, ring, start = self.asm, Ring(ray.start.mode, ray.direction), ray.start.values
+        asm, ring, start = (
+            self.asm,
+            Ring(ray.start.mode, ray.direction, ray.is_whole),
+            ray.start.values,
+        )
         is_earlier: Expr = self.order.modes.index(ring.mode) < self.order.modes.index(self._mode)
         for form in reversed(self.order.forms):
             ahead = combine((sub(x, s), w) for x, s, w in zip(self.here, start, form, strict=True))
@@ -189,36 +205,44 @@ class Writer:
                 is_earlier,
                 self._is_inside(start),
                 ge(self._mask(ring), self._levels_back(start)),
-                gt(NEVER, ray.count),
+                ray.is_whole or gt(NEVER, ray.length),
             )
         )
         with asm.when(is_held):
-            distances = asm.let(f"load {LANES}, ptr {self._entry(ring, start)}, align 4")
-            count = self._splat(asm.let(f"trunc i64 {asm.value(ray.count).name} to i32"))
-            seen = asm.let(f"icmp ult {LANES} {distances}, {count}")
-            self._take(asm.let(f"bitcast <8 x i1> {seen} to i8"))
-        with asm.when(negate(is_held)), asm.counting("$j", 0, sub(ray.count, 1)):
+            seen = asm.let(f"load {ring.kind}, ptr {self._entry(ring, start)}, align 1")
+            if not ring.is_whole:
+                count = self._splat(asm.let(f"trunc i64 {asm.value(ray.length).name} to i32"))
+                is_near = asm.let(f"icmp ult {LANES} {seen}, {count}")
+                seen = asm.let(f"bitcast <8 x i1> {is_near} to i8")
+            self._take(seen)
+        with asm.when(negate(is_held)), asm.counting("$j", 0, sub(ray.length, 1)):
             along = zip(start, ray.direction, strict=True)
             self._read(Goto(ring.mode, tuple(add(x, mul(var("$j"), step)) for x, step in along)))
 
     def _record(self, ring: Ring, cell: str) -> None:
         asm = self.asm
         behind = [add(x, step) for x, step in zip(self.here, ring.direction, strict=True)]
-        beyond = (_distances(cells.OUTSIDE), _distances(cells.FAULT))
+        kind = ring.kind
+        outside, negative = (
+            (cells.OUTSIDE, 0) if ring.is_whole else map(_distances, (cells.OUTSIDE, cells.FAULT))
+        )
         is_natural = asm.value(self._is_natural(behind)).name
         slot = asm.slot(
-            LANES, asm.let(f"select i1 {is_natural}, {LANES} {beyond[0]}, {LANES} {beyond[1]}")
+            kind, asm.let(f"select i1 {is_natural}, {kind} {outside}, {kind} {negative}")
         )
         with asm.when(self._is_inside(behind)):
-            previous = asm.let(f"load {LANES}, ptr {self._entry(ring, behind)}, align 4")
-            asm.do(f"store {LANES} {previous}, ptr {slot}")
-        previous = asm.let(f"load {LANES}, ptr {slot}")
-        further = asm.let(
-            f"call {LANES} @llvm.uadd.sat.v8i32({LANES} {previous}, {LANES} {_lanes([1] * 8)})"
-        )
-        bits = asm.let(f"bitcast i8 {cell} to <8 x i1>")
-        distances = asm.let(f"select <8 x i1> {bits}, {LANES} zeroinitializer, {LANES} {further}")
-        asm.do(f"store {LANES} {distances}, ptr {self._entry(ring, self.here)}, align 4")
+            previous = asm.let(f"load {kind}, ptr {self._entry(ring, behind)}, align 1")
+            asm.do(f"store {kind} {previous}, ptr {slot}")
+        previous = asm.let(f"load {kind}, ptr {slot}")
+        if ring.is_whole:
+            entry = asm.let(f"or i8 {previous}, {cell}")
+        else:
+            further = asm.let(
+                f"call {kind} @llvm.uadd.sat.v8i32({kind} {previous}, {kind} {_lanes([1] * 8)})"
+            )
+            bits = asm.let(f"bitcast i8 {cell} to <8 x i1>")
+            entry = asm.let(f"select <8 x i1> {bits}, {kind} zeroinitializer, {kind} {further}")
+        asm.do(f"store {kind} {entry}, ptr {self._entry(ring, self.here)}, align 1")
 
     def _splat(self, value: str) -> str:
         one = self.asm.let(f"insertelement {LANES} poison, i32 {value}, i32 0")
@@ -270,4 +294,4 @@ class Writer:
         offset = self._offset(
             point, "pitch", asm.let(f"mul i64 {level}, {asm.value(var('$slab')).name}")
         )
-        return asm.let(f"getelementptr {LANES}, ptr {self._ring_pointers[ring]}, i64 {offset}")
+        return asm.let(f"getelementptr {ring.kind}, ptr {self._ring_pointers[ring]}, i64 {offset}")

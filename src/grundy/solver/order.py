@@ -6,7 +6,7 @@ The order only affects speed: a sweep repeats until nothing changes.
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -21,12 +21,13 @@ __all__ = ["Order", "choose_order"]
 
 @dataclass(frozen=True)
 class Order:
-    """States go by level, a weighted sum in which the pivot weighs 1 or -1; then by the other axes."""
+    """By level, a weighted sum in which the pivot weighs 1 or -1; then by the other axes."""
 
     weights: tuple[int, ...]
     pivot: int
     inner: tuple[tuple[int, int], ...]  # (axis, 1 for rising or -1 for falling)
-    modes: tuple[int, ...]
+    modes: tuple[int, ...] = ()
+    naturals: int = 0  # how many axes, from the first, are never negative
 
     @property
     def forms(self) -> list[tuple[int, ...]]:
@@ -68,7 +69,7 @@ def _arrange(steps: NDArray[np.int64], weights: tuple[int, ...]) -> tuple[int, O
         )
         inner.append((axis, -1 if falls else 1))
         wrong, tied = wrong + count, tied[tied[:, axis] == 0]
-    return wrong, Order(weights, pivot, tuple(inner), ())
+    return wrong, Order(weights, pivot, tuple(inner))
 
 
 def _weightings(size: int) -> Iterator[tuple[int, ...]]:
@@ -100,4 +101,4 @@ def choose_order(ir: IR) -> Order:
         modes = tuple(TopologicalSorter(needs).static_order())
     except CycleError:
         modes = tuple(reversed(needs))
-    return Order(order.weights, order.pivot, order.inner, modes)
+    return replace(order, modes=modes, naturals=len(ir.position))

@@ -1,12 +1,13 @@
 """Turning moves into the steps of a sweep. A loop whose targets lie on a line becomes a Ray."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from grundy.logic.arithmetic import add, mul, operation, sub
-from grundy.logic.conditions import all_of, conjuncts, ge, negate
+from grundy.logic.conditions import all_of, conjuncts, ge, gt, negate
 from grundy.logic.counters import Stretch, stretches
-from grundy.logic.rewriting import branching, replace, slope, substitute
+from grundy.logic.rewriting import branching, is_impossible, replace, slope, substitute
 from grundy.logic.terms import Expr, linear_parts, names_in, subterms, var
 from grundy.rules.ir import Goto, Loop, Move, Target
 from grundy.solver.order import Order
@@ -15,14 +16,16 @@ __all__ = ["Action", "Ray", "Repeat", "Step", "plan", "rays_in"]
 
 MAX_UNROLLED = 4
 MAX_SPLITS = 4
+MAX_STEPS = 12
 
 
 class Ray(NamedTuple):
-    """The `count` >= 1 options start, start + direction, ...; the direction goes back in the sweep."""
+    """The options start, start + direction, and so on: at least one, back along the sweep."""
 
     start: Goto
     direction: tuple[int, ...]
-    count: Expr
+    length: Expr
+    is_whole: bool  # it goes on for as long as the position stays natural
 
 
 class Repeat(NamedTuple):
@@ -44,13 +47,16 @@ def plan(move: Move, order: Order) -> list[Step]:
     """Return steps without free counters that together have exactly the options of `move`."""
     steps = [Step(move.is_legal, move.target)]
     for loop in reversed(move.loops):
-        steps = [
-            done
-            for step in steps
-            for straight in _straighten(step, loop.counter, MAX_SPLITS)
-            for done in _eliminate(straight, loop, order)
-        ]
+        sides = (side for step in steps for side in _straighten(step, loop.counter, MAX_SPLITS))
+        found = (done for side in sides for done in _eliminate(side, loop, order))
+        planned = list(itertools.islice(found, MAX_STEPS + 1))
+        # A move that bends too often would cost more to compile than rays can save.
+        steps = planned if len(planned) <= MAX_STEPS else [_plain(step, loop) for step in steps]
     return steps
+
+
+def _plain(step: Step, loop: Loop) -> Step:
+    return Step(True, Repeat(loop.counter, 0, sub(loop.turns, 1), step))
 
 
 def rays_in(steps: Sequence[Step]) -> Iterator[Ray]:
@@ -68,8 +74,8 @@ def _mapped(step: Step, change: Callable[[Expr], Expr]) -> Step:
     match action := step.action:
         case Goto():
             action = goto(action)
-        case Ray(start, direction, count):
-            action = Ray(goto(start), direction, change(count))
+        case Ray(start, direction, count, is_whole):
+            action = Ray(goto(start), direction, change(count), is_whole)
         case Repeat(counter, low, high, inner):
             action = Repeat(counter, change(low), change(high), _mapped(inner, change))
     return Step(change(step.guard), action)
@@ -105,11 +111,25 @@ def _eliminate(step: Step, loop: Loop, order: Order) -> Iterator[Step]:
         hard = [part for part in parts if stretches(part, counter) is None]
         found = stretches(all_of(part for part in parts if part not in hard), counter)
     if found is None or not all(stretch.highs for stretch in found):
-        yield Step(True, Repeat(counter, 0, sub(loop.count, 1), step))
+        yield _plain(step, loop)
         return
     for stretch in found:
         inner = _at(Step(all_of(hard), step.action), counter, stretch.counter(var(counter)))
-        yield from _over(stretch, inner, counter, order)
+        yield from _over(_tightest(stretch), inner, counter, order)
+
+
+def _tightest(stretch: Stretch) -> Stretch:
+    """Leave out each bound that another plainly implies."""
+
+    def kept(bounds: tuple[Expr, ...], sign: int) -> tuple[Expr, ...]:
+        left = sorted(bounds, key=lambda bound: -len(repr(bound)))
+        for bound in left[:]:
+            is_tighter = (gt(mul(sub(bound, other), sign), 0) for other in left if other != bound)
+            if any(is_impossible(all_of((stretch.test, test))) for test in is_tighter):
+                left.remove(bound)
+        return tuple(left)
+
+    return stretch._replace(lows=kept(stretch.lows, 1), highs=kept(stretch.highs, -1))
 
 
 def _over(stretch: Stretch, inner: Step, counter: str, order: Order) -> Iterator[Step]:
@@ -130,11 +150,11 @@ def _over(stretch: Stretch, inner: Step, counter: str, order: Order) -> Iterator
         return
     low, high = operation("max", *stretch.lows), operation("min", *stretch.highs)
     guard = all_of((stretch.test, ge(high, low)))
-    action = _ray(inner, counter, low, high, order) or Repeat(counter, low, high, inner)
+    action = _ray(inner, counter, stretch, order) or Repeat(counter, low, high, inner)
     yield Step(guard, action)
 
 
-def _ray(step: Step, counter: str, low: Expr, high: Expr, order: Order) -> Action | None:
+def _ray(step: Step, counter: str, stretch: Stretch, order: Order) -> Action | None:
     if step.guard is not True or isinstance(step.action, Ray | Repeat):
         return None
     if not isinstance(step.action, Goto) or not any(
@@ -145,7 +165,14 @@ def _ray(step: Step, counter: str, low: Expr, high: Expr, order: Order) -> Actio
     direction = tuple(line[0] for line in lines if line)
     if len(direction) < len(lines):
         return None
-    goes_back = order.rise(direction) < (0,) * len(direction)
-    values = (substitute(v, {counter: low if goes_back else high}) for v in step.action.values)
-    backwards = direction if goes_back else tuple(-step for step in direction)
-    return Ray(Goto(step.action.mode, tuple(values)), backwards, add(sub(high, low), 1))
+    low, high = operation("max", *stretch.lows), operation("min", *stretch.highs)
+    sign = 1 if order.rise(direction) < (0,) * len(direction) else -1
+    values = (substitute(v, {counter: low if sign > 0 else high}) for v in step.action.values)
+    position = step.action.values[: order.naturals]
+    # Whichever bound ends the ray, one more step would make a coordinate negative.
+    is_whole = all(
+        any(ge(substitute(value, {counter: add(end, sign)})) is False for value in position)
+        for end in (stretch.highs if sign > 0 else stretch.lows)
+    )
+    backwards = tuple(sign * change for change in direction)
+    return Ray(Goto(step.action.mode, tuple(values)), backwards, add(sub(high, low), 1), is_whole)

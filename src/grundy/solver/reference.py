@@ -51,7 +51,7 @@ class Reference:
         forced = _force(graph, wins, losses)
         for state, outcome in forced:
             self._settle(state, outcome, graph[state])
-        # A draw is what neither side could force even if the unexplored states were all in its favour.
+        # A draw is what neither side could force even if all unexplored states favoured it.
         doubtful = (
             {s for s, _ in _force(graph, wins | frontier, losses | frontier)} if frontier else set()
         )
@@ -70,7 +70,7 @@ class Reference:
         return pick(fitting, key=lambda option: self.depths.get(option, 0), default=None)
 
     def _explore(self, roots: Iterable[Option], reach: int) -> tuple[Graph, set[Option]]:
-        """Return the options of the unsolved states that were reached, and the states that were not."""
+        """Return the options of the unsolved states, and the states that were not looked at."""
         queue = deque(dict.fromkeys(roots))
         total, seen, outcomes = len(queue), set(queue), self.outcomes
         graph: Graph = {}

@@ -4,6 +4,7 @@ import ctypes
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, OutOfTimeError, usable_memory
 from grundy.rules.ir import IR
 from grundy.solver.cells import BLANK, DRAWN
-from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, RING_ENTRY, STALE, Writer
+from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, STALE, Ring, Writer
 from grundy.solver.order import choose_order
 
 __all__ = ["Box", "Sweep", "slices", "volume"]
@@ -21,6 +22,7 @@ __all__ = ["Box", "Sweep", "slices", "volume"]
 Box: TypeAlias = tuple[range, ...]
 
 SLICE_CELLS = 1 << 20
+OWN_KERNEL_CELLS = 1 << 25  # from here on it pays to compile for one size
 MAX_PASSES = 2_000
 SECONDS_PER_CALL = 0.05
 
@@ -49,7 +51,7 @@ def _compile(source: str) -> tuple[Any, Callable[..., int]]:
     module = llvm.parse_assembly(source)
     module.triple, module.data_layout = target.triple, str(machine.target_data)
     module.verify()
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     builder.getModulePassManager().run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
@@ -62,31 +64,42 @@ class Sweep:
 
     def __init__(self, ir: IR) -> None:
         self._modes, self._order = len(ir.modes), choose_order(ir)
-        writer = Writer(ir, self._order)
-        self._rings = writer.rings
-        self._engine, self._kernel = _compile(writer.source())
+        self._writer = Writer(ir, self._order)
+        self._rings = self._writer.rings
+        self._compiled: dict[tuple[int, ...], tuple[Any, Callable[..., int]]] = {}
+
+    def _kernel(self, fixed: tuple[int, ...]) -> Callable[..., int]:
+        if fixed not in self._compiled:
+            self._compiled[fixed] = _compile(self._writer.source(fixed))
+        return self._compiled[fixed][1]
 
     def run(self, box: Box, budget: Budget) -> NDArray[np.uint8]:
-        """Return the cells of the box, with the mode as the last axis; unknown ones if time ends."""
+        """Return the cells of the box, with the mode as the last axis, as far as time allows."""
         if max(max(-axis.start, axis.stop) for axis in box) >= MAX_COORDINATE:
             raise TooLargeError("the coordinates are too large for a table")
         levels = self._levels(box)
         slab = volume(box) // len(box[self._order.pivot])
         depths = self._ring_depths(len(levels), slab, usable_memory() - volume(box) * self._modes)
         cells = np.full((*map(len, box), self._modes), BLANK, dtype=np.uint8)
-        rings = [np.empty(depth * slab * RING_ENTRY, dtype=np.uint8) for depth in depths]
+        rings = [
+            np.empty(depth * slab * ring.entry_bytes, dtype=np.uint8)
+            for ring, depth in depths.items()
+        ]
         sizes = []
         for i, axis in enumerate(box):
             later = [box[j] for j in range(i + 1, len(box)) if j != self._order.pivot]
             sizes += [axis[0], axis[-1], cells.strides[i], volume(later)]
+        sizes += [slab, *(depth - 1 for depth in depths.values())]
         arrays = (
             cells,
-            np.array([*sizes, slab, *(depth - 1 for depth in depths)], dtype=np.int64),
+            np.array(sizes, dtype=np.int64),
             np.array([ring.ctypes.data for ring in rings], dtype=np.uintp),
         )
+        kernel = self._kernel(tuple(sizes) if cells.size > OWN_KERNEL_CELLS else ())
+        sweep = partial(kernel, *(array.ctypes.data for array in arrays))
         for earlier in range(MAX_PASSES):
             try:
-                flags = self._pass([array.ctypes.data for array in arrays], levels, budget)
+                flags = self._pass(sweep, levels, budget)
             except OutOfTimeError:
                 for part in slices(cells.shape):  # wins and losses are final, but draws are not yet
                     cells[part][cells[part] == DRAWN] = BLANK
@@ -101,24 +114,24 @@ class Sweep:
         ]
         return range(sum(map(min, ends)), sum(map(max, ends)) + 1)
 
-    def _ring_depths(self, levels: int, slab: int, memory: int) -> list[int]:
+    def _ring_depths(self, levels: int, slab: int, memory: int) -> dict[Ring, int]:
         """Return how many levels each ring keeps: a power of two, and fewer if memory is short."""
-        affordable = memory // (2 * slab * RING_ENTRY * max(len(self._rings), 1))
-        depths = []
+        level_bytes = slab * sum(ring.entry_bytes for ring in self._rings)
+        affordable, depths = memory // (2 * level_bytes + 1), {}
         for ring, back in self._rings.items():
             needed = min(-self._order.rise(ring.direction)[0], levels)
             wanted = min(levels if back is None else back, levels, affordable)
-            depths.append(1 << max(needed, wanted).bit_length())
-        if sum(depths) * slab * RING_ENTRY > memory:
+            depths[ring] = 1 << max(needed, wanted).bit_length()
+        if slab * sum(depth * ring.entry_bytes for ring, depth in depths.items()) > memory:
             raise TooLargeError("the table does not fit in memory")
         return depths
 
-    def _pass(self, pointers: list[int], levels: range, budget: Budget) -> int:
+    def _pass(self, sweep: Callable[[int, int], int], levels: range, budget: Budget) -> int:
         flags, done, count = 0, 0, 1
         while done < len(levels):
             budget.tick("sweeping", done, len(levels))
             part, started = levels[done : done + count], time.monotonic()
-            flags |= self._kernel(*pointers, part[0], part[-1])
+            flags |= sweep(part[0], part[-1])
             if flags & OVERFLOWED:
                 raise TooLargeError("the arithmetic does not fit in 64 bits")
             done += len(part)

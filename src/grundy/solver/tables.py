@@ -30,10 +30,11 @@ Wanted: TypeAlias = Callable[[int, Columns], Mask]
 """Given a mode and points, tells which of them are asked for."""
 
 UNKNOWN = CODES[Outcome.UNKNOWN]
-SMALL_CELLS = 4_000
+SMALL_CELLS = 6_000
 SMALL_SECONDS = 0.1  # about what compiling costs
 BYTES_PER_SEARCHED_STATE = 600
 MAX_GROWN_CELLS = 1 << 26
+SAMPLE_SHARE = 0.1
 BATCH = 50_000
 MAX_REACH = 100_000
 
@@ -96,7 +97,7 @@ class Tabulator:
                 return codes
         if ir:
             try:
-                codes = self._compiled(ir, box, modes, wanted, budget, 0.8 * is_sample)
+                codes = self._compiled(ir, box, modes, wanted, budget, is_sample)
             except TooLargeError:
                 pass
             else:
@@ -108,7 +109,7 @@ class Tabulator:
         return self._search(box, self._blank(box, modes, wanted), budget)
 
     def at_states(self, states: list[State], budget: Budget) -> list[Outcome]:
-        """Return outcomes from a sweep of the box around some states; unknown if it is too large."""
+        """Return outcomes from a sweep of the box around some states, if it is not too large."""
         ir = self.subject.ir
         places = [ir.locate(state) for state in states] if ir else [None]
         if ir is None or None in places:
@@ -194,9 +195,9 @@ class Tabulator:
         return codes
 
     def _compiled(
-        self, ir: IR, box: Box, modes: int, wanted: Wanted, budget: Budget, tolerated: float
+        self, ir: IR, box: Box, modes: int, wanted: Wanted, budget: Budget, is_sample: bool
     ) -> Codes:
-        """Sweep ever wider boxes until at most the tolerated share of the wanted cells is unknown."""
+        """Sweep ever wider boxes while that settles more of the wanted cells."""
         if self._sweep is None:
             budget.report(Progress("compiling"))
             self._sweep = Sweep(ir)
@@ -220,16 +221,15 @@ class Tabulator:
             if codes.max() != UNKNOWN:
                 return codes
             unknowns.append(count_of(codes, UNKNOWN))
-            if budget.seconds <= 0 or unknowns[-1] <= tolerated * (
-                codes.size - count_of(codes, NOT_A_START)
-            ):
+            known = codes.size - count_of(codes, NOT_A_START) - unknowns[-1]
+            if budget.seconds <= 0 or (is_sample and known >= unknowns[-1] * SAMPLE_SHARE):
                 return codes
             room = _widened(ir, room)
             cells_next = volume(room) * len(ir.modes)
             is_affordable = cells_next <= min(
                 max(MAX_GROWN_CELLS, 64 * codes.size), usable_memory() // 2
             )
-            if not is_affordable or (len(unknowns) > 2 and unknowns[-1] == unknowns[-3]):
+            if not is_affordable or (len(unknowns) > 3 and unknowns[-1] == unknowns[-4]):
                 return codes
 
 
@@ -242,16 +242,19 @@ def count_of(codes: Codes, code: int) -> int:
 
 
 def _widened(ir: IR, room: Box) -> Box:
-    """Double the box in each direction in which a move may leave it."""
-    axes = []
+    """Return a box of about four times the cells, grown in each direction that a move may take."""
     targets = [move.target for _, move in ir.moves() if isinstance(move.target, Goto)]
-    for i, (name, axis) in enumerate(zip(ir.variables, room, strict=True)):
+    rises, falls = [], []
+    for i, name in enumerate(ir.variables):
         steps = [span(sub(target.values[i], var(name))) for target in targets]
-        rises = any(high is None or high > 0 for _, high in steps)
-        falls = name in ir.initial and any(low is None or low < 0 for low, _ in steps)
-        margin = max(len(axis), 4) + 1
-        axes.append(range(axis.start - margin * falls, axis.stop + margin * rises))
-    return tuple(axes)
+        rises.append(any(high is None or high > 0 for _, high in steps))
+        falls.append(name in ir.initial and any(low is None or low < 0 for low, _ in steps))
+    share = min(1, 4 ** (1 / max(1, sum(rises) + sum(falls))) - 1)
+    margins = (math.ceil(share * max(len(axis), 4)) for axis in room)
+    return tuple(
+        range(axis.start - margin * down, axis.stop + margin * up)
+        for axis, margin, up, down in zip(room, margins, rises, falls, strict=True)
+    )
 
 
 def _check_size(cells: int, bytes_each: int) -> None:

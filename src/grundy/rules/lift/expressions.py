@@ -9,7 +9,7 @@ from types import ModuleType
 from grundy.errors import TooLargeError
 from grundy.logic.conditions import all_of, any_of, negate
 from grundy.logic.terms import Term, is_condition
-from grundy.rules.lift.library import make_dict
+from grundy.rules.lift.library import make_dict, pairs_of
 from grundy.rules.lift.loops import for_each
 from grundy.rules.lift.machine import UNBOUND, Machine
 from grundy.rules.lift.methods import assign_item
@@ -141,9 +141,14 @@ class Evaluator(Machine):
                 return self.allocate(
                     list if isinstance(node, ast.List) else set, self._members(members)
                 )
-            case ast.Dict(keys, values) if None not in keys:
-                pairs = zip(filter(None, keys), values, strict=True)
-                entries = [(self.evaluate(key), self.evaluate(value)) for key, value in pairs]
+            case ast.Dict(keys, values):
+                entries: list[Value] = []
+                for key, value in zip(keys, values, strict=True):
+                    entries += (
+                        [(self.evaluate(key), self.evaluate(value))]
+                        if key
+                        else pairs_of(self, self.evaluate(value))
+                    )
                 return self.allocate(dict, make_dict(self, entries))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 return self._comprehension(node)
@@ -160,8 +165,8 @@ class Evaluator(Machine):
             case ast.Lambda():
                 return self.closure(node)
             case ast.NamedExpr(target, source):
-                self.assign(target, value := self.evaluate(source))
-                return value
+                self.assign(target, named := self.evaluate(source))
+                return named
             case ast.Yield(option):
                 self.emit(option and self.evaluate(option))
                 return None

@@ -1,6 +1,7 @@
 """Running Python statements, calls and generators on unknown positions."""
 
 import ast
+import builtins
 import importlib
 import inspect
 from collections import ChainMap
@@ -99,7 +100,7 @@ class Interpreter(Evaluator):
                 code.co_firstlineno,
             )
         cells = inspect.getclosurevars(function).nonlocals if code.co_freevars else {}
-        outer = ChainMap(dict(cells), function.__globals__, function.__builtins__)
+        outer = ChainMap(dict(cells), function.__globals__, vars(builtins))
         parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
         defaults = {p.name: adopt(p.default) for p in parameters if p.default is not p.empty}
         return Closure(definition, Frame(frozenset(), None, outer, code.co_filename), defaults)

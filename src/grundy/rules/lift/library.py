@@ -42,11 +42,12 @@ from grundy.rules.lift.values import (
     plain_items,
 )
 
-__all__ = ["apply_model", "call_library", "is_standard", "make_dict", "sort"]
+__all__ = ["apply_model", "call_library", "is_standard", "make_dict", "pairs_of", "sort"]
 
 Model = Callable[..., Value]
 _MODELS: dict[Any, Model] = {}
 _MISSING = object()
+_PURE = (int, float, str, round, bin, ord, chr)  # followed only on constants
 
 
 def _models(*functions: Any) -> Callable[[Model], Model]:
@@ -70,7 +71,7 @@ def call_library(
     name = function.__name__
     if function is print:
         return None
-    is_pure = getattr(function, "__module__", "") == "math" or function in (int, float, str, round)
+    is_pure = getattr(function, "__module__", "") == "math" or function in _PURE
     if is_pure and not named and all(type(arg) in (int, bool, float, str) for arg in args):
         try:
             return adopt(function(*args))
@@ -188,6 +189,12 @@ def make_dict(m: Machine, pairs: Iterable[Value]) -> tuple[Item, ...]:
     return plain_items(entries)
 
 
+def pairs_of(m: Machine, mapping: Value) -> list[Value]:
+    if kind_of(m, mapping) is not dict or not all(i.is_plain for i in contents(m, mapping).items):
+        m.refuse("uses a dict whose keys depend on the position")
+    return [item.value for item in contents(m, mapping).items]
+
+
 @_models(dict)
 def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
     def build(pairs: list[Value]) -> Value:
@@ -195,9 +202,8 @@ def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
             m.refuse("builds a dict from something other than pairs")
         return m.allocate(dict, make_dict(m, [*pairs, *named.items()]))
 
-    is_dict = kind_of(m, source) is dict
-    return with_members(
-        m, Collection(list, contents(m, source).items) if is_dict else source, build
+    return (
+        build(pairs_of(m, source)) if kind_of(m, source) is dict else with_members(m, source, build)
     )
 
 

@@ -1,8 +1,9 @@
 """Loops whose number of turns depends on the position, followed for all turns at once.
 
-The body runs once, for an unknown turn k. That is sound if the store at the start of turn k is right
-for every k. So whatever a turn changes is either given in closed form (a variable that steps or
-scales by a constant), or made Opaque, or, for a collection that only grows, hidden behind PENDING.
+The body runs once, for an unknown turn k. That is sound if the store at the start of turn k is
+right for every k. So whatever a turn changes is either given in closed form (a variable that steps
+or scales by a constant), or made Opaque, or, for a collection that only grows, hidden behind
+PENDING.
 """
 
 import itertools
@@ -35,6 +36,8 @@ from grundy.rules.lift.values import (
 __all__ = ["for_each", "repeat"]
 
 Body: TypeAlias = Callable[[], None]
+Place: TypeAlias = tuple[Hashable, int | None]
+"""A variable, or one slot of a list."""
 
 
 def for_each(m: Machine, iterable: Value, body: Callable[[Value], None]) -> None:
@@ -112,59 +115,86 @@ def _in_order(m: Machine, items: Sequence[Item], visit: Callable[[Value], None])
         def turn(k: Expr, inner: tuple[Item, ...] = inner, counter: str = loops[0].counter) -> None:
             _in_order(m, substitute_value(inner, {counter: k}), visit)
 
-        _summarise(m, loops[0].count, turn)
+        _summarise(m, loops[0].turns, turn)
 
 
-def _hide(key: Hashable, held: Value, changed: Value, unknown: Opaque) -> Value:
-    """Return `held` without the parts in which it differs from `changed`."""
-    if not (
-        isinstance(key, Ref) and isinstance(held, Collection) and isinstance(changed, Collection)
-    ):
-        return unknown
-    if same(held.items, changed.items[: len(held.items)]):
-        is_hidden = bool(held.items) and held.items[-1].value is PENDING
-        return held if is_hidden else Collection(held.kind, (*held.items, Item(PENDING)))
-    if len(held.items) == len(changed.items) and held.kind is list:
-        pairs = list(zip(held.items, changed.items, strict=True))
-        if all(a.is_plain and b.is_plain and a.value is not PENDING for a, b in pairs):
-            hidden = (a if same(a, b) or a.value == unknown else Item(unknown) for a, b in pairs)
-            return Collection(list, tuple(hidden))
-    return unknown
+class _Changes:
+    """Widens a store until it covers what turns do. Changing integers may become new unknowns."""
+
+    def __init__(self, m: Machine, *, with_symbols: bool) -> None:
+        self.m, self.with_symbols = m, with_symbols
+        self.unknown = Opaque(f"the loop at line {m.line} changes it")
+        self.symbols: dict[Place, Term] = {}
+
+    def covering(self, key: Hashable, held: Value, changed: Value) -> Value:
+        """Return `held` without the parts in which it differs from `changed`."""
+        if not (
+            isinstance(key, Ref)
+            and isinstance(held, Collection)
+            and isinstance(changed, Collection)
+        ):
+            return self._one((key, None), held, changed)
+        if same(held.items, changed.items[: len(held.items)]):
+            return (
+                held if _is_growing(held) else Collection(held.kind, (*held.items, Item(PENDING)))
+            )
+        is_plain = all(item.is_plain and item.is_ordered for item in (*held.items, *changed.items))
+        if (
+            held.kind is list
+            and len(held.items) == len(changed.items)
+            and is_plain
+            and not _is_growing(held)
+        ):
+            pairs = enumerate(zip(held.items, changed.items, strict=True))
+            return Collection(
+                list, tuple(Item(self._one((key, i), a.value, b.value)) for i, (a, b) in pairs)
+            )
+        self.symbols = {place: s for place, s in self.symbols.items() if place[0] is not key}
+        return self.unknown
+
+    def _one(self, place: Place, held: Value, changed: Value) -> Value:
+        if same(held, changed):
+            return held
+        if self.with_symbols and _is_integer(held) and _is_integer(changed):
+            return self.symbols.setdefault(place, var(self.m.new_counter()))
+        self.symbols.pop(place, None)
+        return self.unknown
 
 
-def _settle(
-    m: Machine, bodies: Sequence[Body], *, with_symbols: bool
-) -> tuple[Store, dict[Hashable, Term], list[Path]]:
-    """Return a store that is right at the start of every turn, and where turns from it end.
+def _is_growing(held: Value) -> bool:
+    return isinstance(held, Collection) and bool(held.items) and held.items[-1].value is PENDING
 
-    With symbols, each changing integer variable is a new unknown in it; these are returned too.
-    """
+
+def _get(store: Store, place: Place) -> Value:
+    key, slot = place
+    return store[key] if slot is None else store[key].items[slot].value
+
+
+def _set(store: Store, place: Place, value: Value) -> None:
+    key, slot = place
+    if slot is not None:
+        items = store[key].items
+        value = Collection(list, (*items[:slot], Item(value), *items[slot + 1 :]))
+    store[key] = value
+
+
+def _settle(m: Machine, bodies: Sequence[Body], changes: _Changes) -> tuple[Store, list[Path]]:
+    """Return a store that is right at the start of every turn, and where turns from it end."""
     guard, store = m.guard, dict(m.store)
-    symbols: dict[Hashable, Term] = {}
-    unknown = Opaque(f"the loop at line {m.line} changes it")
     while True:
         with _trial(m):
             ends = [path for body in bodies for path in m.attempt(guard, store, body)]
         before = dict(store)
         for end in ends:
             for key, value in end.store.items():
-                held = store.get(key, UNBOUND)
-                is_new_object = held is UNBOUND and not isinstance(key, tuple)
-                if is_new_object or held == unknown or same(before.get(key, UNBOUND), value):
-                    continue
-                if with_symbols and _is_integer(held) and _is_integer(value):
-                    store[key] = symbols.setdefault(key, var(m.new_counter()))
-                else:
-                    symbols.pop(key, None)
-                    store[key] = _hide(key, held, value, unknown)
-        # Variables of calls that have returned are new in each trial, and nothing reads them.
-        store = {k: v for k, v in store.items() if k in before or not _is_finished(k, m)}
+                # No later turn sees a turn's new objects, or the variables of its calls.
+                is_private = key not in before and (
+                    not isinstance(key, tuple) or key[0] not in m.frames
+                )
+                if not is_private and not same(before.get(key, UNBOUND), value):
+                    store[key] = changes.covering(key, store.get(key, UNBOUND), value)
         if all(same(before.get(key), value) for key, value in store.items()):
-            return store, symbols, ends
-
-
-def _is_finished(key: Hashable, m: Machine) -> bool:
-    return isinstance(key, tuple) and key[0] not in m.frames
+            return store, ends
 
 
 def _is_integer(value: Value) -> bool:
@@ -192,12 +222,13 @@ def _summarise(m: Machine, count: Expr | None, body: Callable[[Expr], None]) -> 
     guard, entry, line, exits = m.guard, m.store, m.line, len(m.exits)
     counter = m.new_counter()
     k = var(counter)
-    store, symbols, ends = _settle(m, [partial(body, k)], with_symbols=True)
-    varying = {counter, *(symbol.data[0] for symbol in symbols.values())}
-    for key, symbol in symbols.items():
-        after = assuming(ends[0].store[key], ends[0].guard) if ends else symbol
-        form = _closed_form(entry[key], symbol, after, varying)
-        store[key] = form(k) if form else Opaque(f"the loop at line {line} changes it")
+    changes = _Changes(m, with_symbols=True)
+    store, ends = _settle(m, [partial(body, k)], changes)
+    varying = {counter, *(symbol.data[0] for symbol in changes.symbols.values())}
+    for place, symbol in changes.symbols.items():
+        after = assuming(_get(ends[0].store, place), ends[0].guard) if ends else symbol
+        form = _closed_form(_get(entry, place), symbol, after, varying)
+        _set(store, place, form(k) if form else changes.unknown)
 
     logs = [(log, len(log)) for log in (m.output, m.faults)]
     ends = m.attempt(guard, store, partial(body, k))
@@ -249,7 +280,7 @@ def _grown(
     """Return the final contents of each collection that the loop only adds to."""
     grown: Store = {}
     for key, held in hidden.items():
-        if not (isinstance(held, Collection) and held.items and held.items[-1].value is PENDING):
+        if not _is_growing(held):
             continue
         added: list[Item] = []
         if ends:
@@ -267,7 +298,7 @@ def _grown(
 def _in_any_order(m: Machine, bodies: Sequence[Body]) -> None:
     """Run turns whose order is unknown: none may see what another did."""
     guard, entry, exits, outputs = m.guard, m.store, len(m.exits), len(m.output)
-    store, _, _ = _settle(m, bodies, with_symbols=False)
+    store, _ = _settle(m, bodies, _Changes(m, with_symbols=False))
     result = dict(entry)
     for body in bodies:
         ends = m.attempt(guard, store, body)

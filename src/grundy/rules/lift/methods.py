@@ -6,7 +6,7 @@ from functools import partial
 
 from grundy.logic.arithmetic import add, ite, number, operation
 from grundy.logic.conditions import all_of, negate
-from grundy.rules.lift.library import apply_model, make_dict, sort
+from grundy.rules.lift.library import apply_model, make_dict, pairs_of, sort
 from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.operators import set_operation
 from grundy.rules.lift.sequences import (
@@ -21,7 +21,16 @@ from grundy.rules.lift.sequences import (
     unrolled,
     with_members,
 )
-from grundy.rules.lift.values import Collection, Item, Method, Ref, Value, is_number, plain_items
+from grundy.rules.lift.values import (
+    Collection,
+    Item,
+    Method,
+    Ref,
+    Value,
+    is_number,
+    plain_items,
+    same,
+)
 
 __all__ = ["assign_item", "call_method", "update_in_place"]
 
@@ -89,7 +98,15 @@ def _edit_at(
 
 def assign_item(m: Machine, container: Value, index: Value, value: Value) -> None:
     if kind_of(m, container) is dict:
-        _put(m, container, make_dict(m, [*_pairs(m, container), (index, value)]))
+        _put(m, container, make_dict(m, [*pairs_of(m, container), (index, value)]))
+    elif kind_of(m, container) is list and isinstance(index, slice):
+        if index.step is not None or not all(
+            b is None or type(b) is int for b in (index.start, index.stop)
+        ):
+            m.refuse("assigns to a slice that depends on the position")
+        with_members(
+            m, value, lambda new: _edit(m, container, lambda old: old.__setitem__(index, new))
+        )
     elif kind_of(m, container) is list:
         _edit_at(m, container, index, lambda members, i: members.__setitem__(i, value))
     else:
@@ -108,13 +125,6 @@ def update_in_place(m: Machine, op: ast.operator, target: Value, operand: Value)
     return kind in (list, set)
 
 
-def _pairs(m: Machine, mapping: Value) -> list[Value]:
-    items = contents(m, mapping).items
-    if not all(item.is_plain for item in items):
-        m.refuse("uses a dict whose keys depend on the position")
-    return [item.value for item in items]
-
-
 def _count(m: Machine, values: Value, wanted: Value, /) -> Value:
     items = unrolled(m, items_of(m, values))
     return add(*(ite(all_of((i.guard, equal(m, i.value, wanted))), 1, 0) for i in items))
@@ -130,6 +140,10 @@ def _index(m: Machine, values: Value, wanted: Value, /) -> Value:
 
 
 def _insert(m: Machine, ref: Value, index: Value, value: Value, /) -> Value:
+    if same(index, 0):
+        return _put(m, ref, (Item(value), *contents(m, ref).items))
+    if not is_number(index):
+        m.fail("an index is not an integer")
     return m.by_value(
         number(index),
         lambda i: _edit(m, ref, lambda members: members.insert(i, value)),
@@ -161,7 +175,7 @@ def _combine_sets(op: ast.operator, m: Machine, a: Value, b: Value, /) -> Value:
 def _view(m: Machine, mapping: Value, part: Callable[[Value], Value]) -> Value:
     if isinstance(mapping, Ref):
         m.shared.add(mapping)  # a view would see later changes
-    return Collection(tuple, plain_items(map(part, _pairs(m, mapping))))
+    return Collection(tuple, plain_items(map(part, pairs_of(m, mapping))))
 
 
 _METHODS: dict[tuple[type, str], Callable[..., Value]] = {

@@ -64,7 +64,11 @@ def _binary(m: Machine, op: ast.operator, a: Value, b: Value) -> Value:
     if kinds == {set}:
         return m.allocate(set, set_operation(m, op, a, b))
     if isinstance(op, ast.Add) and kinds in ({tuple}, {list}, {str}):
-        return a + b if kinds == {str} else _sequence(m, *kinds, items_of(m, a) + items_of(m, b))
+        return (
+            a + b
+            if kinds == {str}
+            else _sequence(m, kind_of(m, a), items_of(m, a) + items_of(m, b))
+        )
     if isinstance(op, ast.Mult) and is_number(a) != is_number(b) and kinds & {tuple, list}:
         sequence, times = (b, a) if is_number(a) else (a, b)
         return m.by_value(

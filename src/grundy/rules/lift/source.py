@@ -45,9 +45,8 @@ def _typed_blocks() -> Iterator[str]:
     block: list[str] = []
     for index in range(readline.get_current_history_length(), 0, -1):
         line = readline.get_history_item(index) or ""
-        if line.strip() and not line[0].isspace() and not line.startswith(("@", ")", "]", "}")):
-            if block and not block[0][0].isspace():
-                block = []
+        if block and not block[0][0].isspace() and not line.startswith("@"):
+            block = []
         block.insert(0, line or " ")
         if not block[0][0].isspace():
             yield "\n".join(block)
@@ -101,7 +100,7 @@ def _node_of(code: CodeType, tree: ast.AST) -> Definition | None:
     found: list[Definition] = []
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             if node.name == code.co_name and first == code.co_firstlineno:
                 return node
         elif isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno:

@@ -180,7 +180,7 @@ def map_terms(value: Value, change: Callable[[Expr], Expr]) -> Value:
         case Term():
             return change(value)
         case Item(inner, guard, loops):
-            counted = tuple(Loop(loop.counter, change(loop.count)) for loop in loops)
+            counted = tuple(Loop(loop.counter, change(loop.turns)) for loop in loops)
             return value._replace(
                 value=map_terms(inner, change), guard=change(guard), loops=counted
             )

@@ -1,0 +1,81 @@
+"""The grammar of the command line. It loads nothing heavy, so that help comes at once."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import NoReturn
+
+from grundy.errors import GrundyError
+
+__all__ = ["build_parser"]
+
+_GAME = "file.py, file.py:name, a name from `grundy list`, or subtract:1,3,4"
+_EXIT_CODES = "exit codes: 0 answered, 1 refuted or rejected, 2 bad input, 3 undecided"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GrundyError(f"{message} (see {self.prog} --help)")
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(
+        "grundy", description="Who wins this game? Rules in, proof out.", epilog=_EXIT_CODES
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, job: str) -> ArgumentParser:
+        # An abbreviation that works today would break when an option is added.
+        return commands.add_parser(name, help=job, description=job, allow_abbrev=False)
+
+    solve = command("solve", "find who wins, and prove it for all sizes")
+    check = command("check", "prove a claim, or give its least counterexample")
+    table = command("table", "compute the outcome of every position in a range")
+    verify = command("verify", "re-check a proof without the code that found it")
+    listing = command("list", "list the games of the catalog")
+
+    for one in (solve, check, table):
+        one.add_argument("game", metavar="GAME", help=_GAME)
+    solve.add_argument(
+        "--at",
+        action="append",
+        default=[],
+        metavar="POSITION",
+        help="the outcome and a best move here, as in 3,10**18; may be repeated",
+    )
+    check.add_argument(
+        "--claim", required=True, metavar="EXPR", help="the first player wins exactly when EXPR"
+    )
+    table.add_argument(
+        "--upto", required=True, metavar="N", help="each coordinate goes from 0 to N"
+    )
+    table.add_argument("-o", "--output", type=Path, metavar="FILE", help="save as .csv or .npy")
+    verify.add_argument(
+        "certificate", type=Path, metavar="CERTIFICATE", help="a file from --certificate"
+    )
+    verify.add_argument(
+        "--rules", dest="game", metavar="GAME", help="also compare its moves with this game's"
+    )
+    for one in (solve, check):
+        one.add_argument(
+            "--certificate", type=Path, metavar="FILE", help="save the proof, if there is one"
+        )
+    for one, timeout in ((solve, 60), (check, 60), (table, None), (verify, None)):
+        one.add_argument("--where", metavar="EXPR", help="the starting positions that count")
+        one.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="set a constant of the rules",
+        )
+        one.add_argument(
+            "--timeout",
+            type=float,
+            default=timeout,
+            metavar="SECONDS",
+            help=f"then print the best answer so far (default: {timeout or 'none'})",
+        )
+    for one in (solve, check, table, verify, listing):
+        one.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
