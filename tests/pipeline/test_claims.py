@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given, settings
+from random_terms import conditions
+from support import complete, define
+
+import grundy
+from grundy.limits.budget import Budget
+from grundy.pipeline.claims import check_claim
+
+NIM = define(
+    "@game\ndef g(x, y):\n    for k in range(x): yield k, y\n    for k in range(y): yield x, k"
+)
+
+
+@settings(max_examples=25)
+@given(conditions(["x", "y"], depth=2))
+def test_a_changed_claim_gets_its_least_counterexample(change):
+    region = f"({change}) and 15 < x + y < 70"
+    claim = f"x == y and {region} or x != y and not ({region})"
+    result = list(check_claim(NIM, claim, Budget().within(30)))[-1]
+    wrong = [(x, y) for x in range(70) for y in range(70) if eval(region, {"x": x, "y": y})]
+    assert result.counterexample == min(wrong, key=lambda p: (sum(p), p), default=None)
+    assert result.verdict == ("refuted" if wrong else "proved")
+
+
+def test_a_huge_counterexample_is_the_least_and_comes_with_play():
+    result = grundy.check(NIM, "x != y and x + 2 * y != 10**30 + 1")
+    assert result.counterexample == (1, 10**30 // 2)
+    assert result.play[0].move == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("reading", "claim"),
+    [("own", "d in (2, 3) or d % 5 == 4"), ("both", "d in (2, 3) or (d > 5 and d % 5 in (1, 2))")],
+)
+def test_the_play_is_legal_and_ends_as_stated(reading, claim):
+    race = grundy.load("race").using(reading=reading)
+    result = grundy.check(race, claim)
+    state = complete(race, result.counterexample)
+    for turn in result.play:
+        assert turn.move in [getattr(option, "name", option) for option in race(*state)]
+        state = turn.move
+    has_first_won = (turn.player == "first") == (turn.move == "WIN")
+    assert turn.move in ("WIN", "LOSS") and has_first_won == (result.outcome == "win")
+
+
+def test_a_true_claim_that_is_not_linear_is_undecided():
+    result = grundy.check(NIM, "x ^ y != 0", timeout=6)
+    assert result.verdict == "undecided" and "x != y" in result.reason
+
+
+def test_a_claim_may_be_a_function():
+    assert grundy.check(NIM, lambda x, y: x != y).verdict == "proved"
+
+
+def test_a_claim_that_fails_somewhere_is_bad_input():
+    with pytest.raises(grundy.GrundyError, match=r"at x=5000, y=0, the claim fails: division"):
+        grundy.check(NIM, "x != y and 0 * (1 // (x != 5000)) == 0")
+
+
+def test_a_claim_about_heaps_is_refuted_from_the_table():
+    game = define("@game\ndef g(piles: Heaps):\n    if piles: yield piles[:-1]")
+    assert grundy.check(game, "sum(piles) % 2 == 1").counterexample == (2,)

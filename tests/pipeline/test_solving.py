@@ -1,0 +1,150 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from random_games import rules
+from support import ENDS, brute_force, complete, define, solve_here, starts, stated
+
+import grundy
+from grundy.pipeline.positions import proved_move
+from grundy.rules.states import make_state
+
+
+def test_proved_patterns_and_strategies_agree_with_the_definition():
+    standings = Counter()
+
+    @settings(max_examples=60)
+    @given(rules())
+    def check(source):
+        game = define(source)
+        solution, proof, _ = solve_here(game, seconds=4)
+        standings[solution.standing] += 1
+        if proof is None:
+            return
+        positions = starts(game, {1: 300, 2: 30}[len(game.position)])
+        truth = brute_force(game, positions)
+        for position in positions:
+            assert (
+                stated(game, solution.wins, solution.draws, position)
+                == truth[complete(game, position)]
+            )
+        for state in truth.keys() - ENDS.keys():
+            outcome, move = proved_move(proof, make_state(state))
+            assert outcome == truth[state]
+            options = [complete(game, option) for option in game(*state)]
+            if outcome != "loss" and options:
+                assert move in options and truth[move] == {"win": "loss"}.get(outcome, outcome)
+
+    check()
+    assert standings["proved"] >= 0.7 * standings.total()
+
+
+LATE = {
+    "one heap": "def g(n):\n    if n: yield n - 1\n    if n == 100_002: yield n - 2",
+    "a range": "def g(n):\n    yield from range(max(n - 20 - (n > 100_000), 0), n)",
+    "two heaps": "def g(n, m):\n    if n: yield n - 1, m\n    if n == m > 100_000: yield WIN",
+    "far out": "def g(n):\n    if n: yield n - 1\n    if n == 10**30: yield WIN",
+    "in the state": "def g(n, made=0):\n    if n and made < 100_001: yield n - 1, made + 1",
+}
+
+
+@pytest.mark.parametrize("name", LATE)
+def test_a_pattern_that_breaks_late_is_never_proved(name):
+    game = define("@game\n" + LATE[name])
+    early = "n % 21 != 0" if name == "a range" else "n % 2 == 1"
+    solution = grundy.solve(game, timeout=8)
+    if solution.wins is not None:
+        n = {"far out": 10**30, "a range": 100_023}.get(name, 100_002)
+        late = (n, n)[: len(game.position)]
+        assert eval(solution.wins, {"n": n, "m": n}) != eval(early, {"n": n}), solution
+        assert solution.at(*late).outcome == "win"
+    assert grundy.check(game, early, timeout=8).verdict != "proved"
+
+
+def test_a_late_break_in_one_heap_is_found_and_proved():
+    game = define("@game\n" + LATE["one heap"])
+    assert grundy.solve(game).standing == "proved"
+    assert grundy.check(game, "n % 2 == 1").counterexample == (100_002,)
+
+
+def test_a_far_cycle_whose_wrong_pattern_meets_the_equations_is_not_proved():
+    game = define("""
+        @game
+        def g(n):
+            if n == 10**9:
+                yield n + 1
+            elif n:
+                yield n - 1
+        """)
+    assert grundy.solve(game, timeout=6).standing != "proved"
+    assert grundy.check(game, "n % 2 == 1", timeout=6).verdict != "proved"
+
+
+def test_the_strategy_of_a_loopy_game_makes_progress():
+    game = define("""
+        @game
+        def poker(a, b, mine, theirs):
+            yield from ((a - k, b, theirs, mine + k) for k in range(1, a + 1))
+            yield from ((a, b - k, theirs, mine + k) for k in range(1, b + 1))
+            yield from ((a + k, b, theirs, mine - k) for k in range(1, mine + 1))
+        """)
+    solution, state, seen = grundy.solve(game), (5, 2, 3, 4), set()
+    assert solution.standing == "proved"
+    while True:
+        state = solution.at(*state).move
+        assert state not in seen
+        seen.add(state)
+        if not (options := list(game(*state))):
+            break
+        state = max(options)
+
+
+def test_draws_are_stated():
+    solution = grundy.solve(
+        define("@game\ndef g(n):\n    if n: yield n - 1\n    if n == 6: yield n")
+    )
+    outcomes = [solution.at(n).outcome for n in (4, 5, 6, 10**20)]
+    assert (solution.draws, outcomes) == ("n >= 6", ["loss", "win", "draw", "draw"])
+
+
+def test_where_keeps_errors_outside_it_from_mattering():
+    game = define("@game\ndef g(n):\n    assert n % 2 == 0\n    if n: yield n - 2")
+    assert grundy.solve(game, where="n % 2 == 0").wins == "n % 4 == 2"
+    with pytest.raises(grundy.GrundyError, match="n=1 the rules raised AssertionError"):
+        grundy.solve(game)
+
+
+def test_an_error_beyond_the_table_is_reported():
+    with pytest.raises(grundy.GrundyError, match=r"line 4: at n=1000000001 .* would be -1"):
+        grundy.solve(define("@game\ndef g(n):\n    if n: yield min(n - 1, 10**9 - n)"))
+
+
+def test_rules_that_do_not_lift_are_still_guessed():
+    solution = grundy.solve(define("@game\ndef g(n):\n    if n: yield n - len(str(n % 2))"))
+    assert (solution.standing, solution.wins) == ("conjectured", "n % 2 == 1")
+    assert "line 4 calls str()" in solution.reason and solution.certificate is None
+    near, far = solution.at(1001), solution.at(10**18)
+    assert (near.standing, near.move, far.standing, far.outcome) == (
+        "computed",
+        (1000,),
+        "conjectured",
+        "loss",
+    )
+
+
+def test_a_game_without_a_pattern_is_computed():
+    game = define(
+        "@game\ndef g(n):\n    yield from (n - k * k for k in range(1, n + 1) if k * k <= n)"
+    )
+    solution = grundy.solve(game, at=[19, 20, 10**18], timeout=6)
+    assert (solution.standing, solution.wins, solution.draws) == ("computed", None, None)
+    assert [answer.outcome for answer in solution.positions] == ["win", "loss", "unknown"]
+
+
+def test_a_global_that_changes_later_does_not_change_a_proved_answer():
+    game = define("STEP = [1]\n@game\ndef g(n):\n    if n >= STEP[0]: yield n - STEP[0]")
+    solution = grundy.solve(game)
+    game.function.__globals__["STEP"][0] = 2
+    assert solution.at(5).move == (4,)
+    assert grundy.solve(game).wins == "n % 4 >= 2"
+    assert not grundy.verify(solution.certificate, rules=game).valid

@@ -1,0 +1,67 @@
+"""Helpers for the tests, among them a solver that shares no code with grundy."""
+
+import itertools
+import linecache
+import textwrap
+
+import grundy
+from grundy.limits.budget import Budget
+from grundy.pipeline.solving import solve_game
+from grundy.rules.subject import Subject
+
+ENDS = {grundy.WIN: "loss", grundy.LOSS: "win", grundy.DRAW: "draw"}
+_numbers = itertools.count()
+
+
+def define(source):
+    """Return the last game in `source`, as a notebook would define it."""
+    text, name = "from grundy import *\n" + textwrap.dedent(source), f"<cell {next(_numbers)}>"
+    linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+    namespace = {}
+    exec(compile(text, name, "exec"), namespace)
+    return [value for value in namespace.values() if isinstance(value, grundy.Game)][-1]
+
+
+def subject_of(game):
+    return Subject(game, Budget())
+
+
+def solve_here(game, seconds=20):
+    """Solve in this process, which is quicker than starting a worker."""
+    return list(solve_game(game, [], Budget().within(seconds)))[-1]
+
+
+def starts(game, side):
+    return list(itertools.product(range(side), repeat=len(game.position)))
+
+
+def complete(game, option):
+    if isinstance(option, type(grundy.WIN)):
+        return option
+    state = tuple(option) if isinstance(option, tuple | list) else (option,)
+    return state + tuple(game.extras.values())[len(state) - len(game.position) :]
+
+
+def brute_force(game, positions):
+    """Return the outcome of every reachable state, by applying the definition until it settles."""
+    graph, pending = {}, [complete(game, position) for position in positions]
+    while pending:
+        if (state := pending.pop()) not in graph and state not in ENDS:
+            graph[state] = [complete(game, option) for option in game(*state)]
+            pending += graph[state]
+    known, size = dict(ENDS), 0
+    while size < (size := len(known)):
+        for state in graph.keys() - known.keys():
+            results = [known.get(option) for option in graph[state]]
+            if "loss" in results or (game.misere and not results):
+                known[state] = "win"
+            elif all(result == "win" for result in results):
+                known[state] = "loss"
+    return dict.fromkeys(graph, "draw") | known
+
+
+def stated(game, wins, draws, position):
+    """Return the outcome that two formulas give, read by Python itself."""
+    names = dict(zip(game.position, position, strict=True))
+    is_won, is_drawn = eval(wins, dict(names)), eval(draws, dict(names))
+    return "both" if is_won and is_drawn else "win" if is_won else "draw" if is_drawn else "loss"

@@ -1,0 +1,54 @@
+"""Every example in the docs and docstrings runs, and prints what is shown."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import grundy
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MODULES = [found.name for found in pkgutil.walk_packages(grundy.__path__, "grundy.")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+@pytest.fixture
+def beside_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page(page, command, beside_examples):
+    for line, shown in re.findall(
+        r"^\$ grundy (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M
+    ):
+        _, out, err = command(*shlex.split(line))
+        assert doctest.OutputChecker().check_output(shown, out + err, doctest.ELLIPSIS), out + err
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
+    examples = [path.read_text("utf-8") for path in Path("examples").glob("*.py")]
+    assert all(any(block in example for example in examples) for block in blocks(page, "python"))
+
+
+def test_docstrings():
+    results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
+    assert sum(r.attempted for r in results) > 10 and not any(r.failed for r in results)
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.name
+)
+def test_an_example_has_the_standing_that_it_states(path):
+    assert f"Standing: {grundy.solve(path).standing}." in path.read_text("utf-8")
