@@ -3,9 +3,10 @@
 import itertools
 import linecache
 import textwrap
+from contextlib import suppress
 
 import grundy
-from grundy.limits.budget import Budget
+from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.pipeline.solving import solve_game
 from grundy.rules.subject import Subject
 
@@ -28,7 +29,10 @@ def subject_of(game):
 
 def solve_here(game, seconds=20):
     """Solve in this process, which is quicker than starting a worker."""
-    return list(solve_game(game, [], Budget().within(seconds)))[-1]
+    findings = []
+    with suppress(OutOfTimeError):
+        findings.extend(solve_game(game, [], Budget().within(seconds)))
+    return findings[-1]
 
 
 def starts(game, side):

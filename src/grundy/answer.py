@@ -220,7 +220,7 @@ class Check(Printed):
     _is_cut_short: bool = field(default=False, compare=False)
 
     def __bool__(self) -> bool:
-        raise TypeError("a claim is proved, refuted or undecided: compare `.verdict`")
+        return self.verdict is Verdict.PROVED
 
     def __str__(self) -> str:
         lines = [f"{self.game}: claimed that the first player wins exactly when  {self.claim}"]

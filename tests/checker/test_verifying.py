@@ -90,7 +90,8 @@ class Spelled:
         mode, point = self.ir.locate(state)
         for move in self.ir.modes[mode].moves if sum(state[: len(self.position)]) < 200 else ():
             for choice in move.choices(point, 10**4):
-                assert not isinstance(option := self.ir.option(move.target, choice), Fault)
+                option = self.ir.option(move.target, choice)
+                assert not isinstance(option, Fault)
                 yield option
 
 

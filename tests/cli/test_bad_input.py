@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (one case a line)
 import pytest
 
 BAD_RULES = {
@@ -8,7 +9,7 @@ BAD_RULES = {
     "raise SystemExit": "line 2: running the file raised SystemExit",
     "@game\ndef g(n):\n    yield 0 // (n - 5)": "line 4: at n=5 the rules raised ZeroDivisionError",
     "@game\ndef g(n):\n    yield WIN\n    yield n - 1": "line 5: at n=0 the option -1 is not valid",
-    "@game\ndef g(a, b):\n    yield a": "line 4: at a=0, b=0 the option 0 is not valid: it has 1",
+    "@game\ndef g(a, b):\n    yield a": "line 4: at a=0, b=0 the option 0 is not valid: its length",
     "@game\ndef g(n):\n    yield n / 2": "divide with //",
     "@game\ndef g(n):\n    yield": "must be a natural number, not None",
     "@game\ndef g(n):\n    return n": "they must `yield` each option",
@@ -17,6 +18,8 @@ BAD_RULES = {
     "import time\n@game\ndef g(n):\n    time.sleep(999)\n    yield WIN": "line 5: at n=0 the rules were still",
     "@game\ndef g(n):\n    yield Sum(0, 0) if n else WIN": "line 4: at n=0 the rules yield WIN, but",
     "@game\ndef g(n):\n    yield Sum(WIN, 0)": "WIN cannot be a part of a Sum",
+    "@game\ndef g(n):\n    if n == 9000: return WIN\n    yield LOSS": "at n=9000 the rules returned WIN",
+    "@game\ndef g(n):\n    yield n > 1": "yield WIN or LOSS to end the game",
     "@game\ndef g(*n): yield 0": "line 2: name each coordinate",
     "@game\ndef g(word: str): yield 0": "must be a natural number or `Heaps`",
     "@game\ndef g(n, *, k): yield 0": "the constant k has no value",
@@ -38,14 +41,17 @@ BAD_COMMANDS = {
     "solve missing.py": "missing.py: cannot be read",
     "solve rase": "did you mean race?",
     "solve race --at -3": "d is -3",
-    "solve race --at 1,2,3,4": "it has 4 values",
+    "solve race --at 1,2,3,4": "its length is 4",
     "solve race --at 10^18": "write powers with **",
     "solve race --set readng=own": "did you mean reading?",
     "solve race --set reading=mine": "must be one of own, opponent, both",
     "solve race --set reading": "NAME=VALUE",
-    "solve race --where d<0": "no position meets",
+    "solve race --where d<0": "no position of race(d) meets",
     "solve race --timeout 0": "positive",
     "solve race --certificate no/such/folder.json": "its folder does not exist",
+    "solve race --at 1,000": "commas part coordinates",
+    "solve race --at n=5": "its names are d, mine, theirs",
+    "solve race --certificate race.py": "would replace a program",
     "solve race --frobnicate": "unrecognized",
     "check race --claim n%2==0": "unknown name n; the names here are: d",
     "check race --claim d=2": "write == to compare",

@@ -1,4 +1,4 @@
-"""The three ways of deciding a condition face the same cases."""
+"""The ways of deciding a condition face the same cases."""
 
 from contextlib import suppress
 
@@ -10,10 +10,15 @@ from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
 from grundy.logic.parsing import parse_condition
 from grundy.logic.periods import least_solution, window
+from grundy.logic.residues import has_few_cases, solve_by_cases
 from grundy.logic.terms import Term
 from grundy.prover.smt import ask_z3
 
-SOLVERS = (lambda c: ask_z3([c], 20), lambda c: solve_with_cvc5(c, Budget().within(20)))
+SOLVERS = (
+    lambda c: ask_z3([c], 20),
+    lambda c: solve_with_cvc5(c, Budget().within(20)),
+    lambda c: solve_by_cases(c, SOLVERS[0]) if has_few_cases(c) else SOLVERS[0](c),
+)
 
 
 @settings(max_examples=150)

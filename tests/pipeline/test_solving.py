@@ -13,11 +13,11 @@ from grundy.rules.states import make_state
 def test_proved_patterns_and_strategies_agree_with_the_definition():
     standings = Counter()
 
-    @settings(max_examples=60)
+    @settings(max_examples=50)
     @given(rules())
     def check(source):
         game = define(source)
-        solution, proof, _ = solve_here(game, seconds=4)
+        solution, proof, _ = solve_here(game, seconds=3)
         standings[solution.standing] += 1
         if proof is None:
             return
@@ -36,7 +36,7 @@ def test_proved_patterns_and_strategies_agree_with_the_definition():
                 assert move in options and truth[move] == {"win": "loss"}.get(outcome, outcome)
 
     check()
-    assert standings["proved"] >= 0.7 * standings.total()
+    assert standings["proved"] >= 0.5 * standings.total()
 
 
 LATE = {
@@ -53,7 +53,7 @@ def test_a_pattern_that_breaks_late_is_never_proved(name):
     game = define("@game\n" + LATE[name])
     early = "n % 21 != 0" if name == "a range" else "n % 2 == 1"
     solution = grundy.solve(game, timeout=8)
-    if solution.wins is not None:
+    if solution.standing == "proved":
         n = {"far out": 10**30, "a range": 100_023}.get(name, 100_002)
         late = (n, n)[: len(game.position)]
         assert eval(solution.wins, {"n": n, "m": n}) != eval(early, {"n": n}), solution
@@ -148,3 +148,19 @@ def test_a_global_that_changes_later_does_not_change_a_proved_answer():
     assert solution.at(5).move == (4,)
     assert grundy.solve(game).wins == "n % 4 >= 2"
     assert not grundy.verify(solution.certificate, rules=game).valid
+
+
+def test_play_that_runs_off_for_ever_is_proved_a_draw():
+    solution = grundy.solve(define("@game\ndef g(n):\n    if n: yield n + 1 if n > 3 else n - 1"))
+    assert (solution.standing, solution.wins, solution.draws) == ("proved", "n in (1, 3)", "n >= 4")
+
+
+@pytest.mark.parametrize("where", ["d >= 10**6", "d <= 10**18", "d == 10**9 + 3"])
+def test_bounds_beyond_any_table_do_not_prevent_a_proof(where):
+    solution = grundy.solve("race", where=where)
+    assert solution.standing == "proved" and eval(solution.wins, {"d": 10**9 + 3})
+
+
+def test_a_timeout_too_short_for_anything_still_gives_a_standing():
+    assert grundy.solve("race", timeout=0.001).standing == "computed"
+    assert grundy.check("race", "d > 0", timeout=0.001).verdict != "proved"

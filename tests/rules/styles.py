@@ -199,3 +199,53 @@ def reuses_a_game(n):
     yield from counts_without_end(n)
     if n > 9:
         yield n >> 1
+
+
+class Limits:
+    BONUS = False
+    STEPS = {1, 3, 4}
+
+
+@game
+def reads_a_class(n):
+    yield from [rest for step in Limits.STEPS if (rest := n - step) >= 0]
+    if Limits.BONUS:
+        yield WIN
+
+
+@game
+def raises_a_flag(a, b):
+    moved = False
+    for k in range(2, a)[::-1]:
+        if k > b:
+            moved = True
+            yield a - k, b
+    if not moved:
+        yield DRAW
+
+
+@game
+def reads_one_list_twice(n):
+    seats = list(range(20))
+    yield (seats + seats)[n % 40]
+
+
+@game
+def combines_sets(n):
+    every = set(range(n))
+    yield from sorted(every - (every - {7}))
+
+
+@game
+def stops_a_helper_midway(n):
+    def pairs():
+        for k in range(n):
+            yield 2 * k
+            if k == 9:
+                return
+            yield 2 * k + 1
+
+    for rest in pairs():
+        if rest == 6 or rest >= n:
+            break
+        yield rest

@@ -50,6 +50,9 @@ def test_random_rules_are_lifted_exactly(source):
 
 
 REFUSED = {
+    "p = [n]; o = [p for _ in range(n)]; p[0] = 0; yield from o": "also held elsewhere",
+    "yield 0 if {1: n}.keys() == {1} else 1": "not supported",
+    "p = []; p.extend(k for k in (0, 0) if k not in p); yield len(p)": "reads it",
     "yield int(n / 2)": "floating point",
     "yield random.randrange(1)": "cannot be followed",
     "yield len(str(n))": "calls str",
@@ -80,7 +83,7 @@ def test_a_variable_that_a_loop_carries_is_not_guessed():
             if total > 5000:
                 yield 0
         """)
-    assert "line 8" in subject_of(game).obstacle
+    assert "line 7 uses" in subject_of(game).obstacle
 
 
 @pytest.mark.parametrize(
@@ -137,3 +140,10 @@ def test_rules_typed_at_the_prompt_are_proved(tmp_path):
     shown = os.read(ours, 1 << 16).decode()
     os.close(ours), os.close(theirs)
     assert "proved for all n >= 0" in shown
+
+
+def test_a_loop_that_may_not_end_prevents_a_proof():
+    game = define(
+        "@game\ndef g(n):\n    k = 0\n    while k * k != 3 * (n == 5001): k += 1\n    yield WIN"
+    )
+    assert "not linear" in subject_of(game).obstacle

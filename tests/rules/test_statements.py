@@ -62,7 +62,8 @@ def test_a_huge_value_is_refused(text):
         read_value(text, "--at")
 
 
-WORDS = "a b m 0 2 -1 1.5 ( ) [ ] , + * // % ** == < in not and if else for lambda : min len range sum . '' None"
+WORDS = "a b m 0 2 -1 1.5 ( ) [ ] , + * // % ** == < in not and if else "
+WORDS += "for lambda : min len range sum . '' None"
 
 
 @settings(max_examples=1500)

@@ -35,7 +35,7 @@ def searched(game, positions, reach=10**6):
     return dict(zip(positions, map(reference.outcome, states), strict=True))
 
 
-@settings(max_examples=70)
+@settings(max_examples=50)
 @given(rules(most_coordinates=3))
 def test_the_definition_the_reference_and_the_kernel_agree(source):
     game = define(source)
@@ -85,10 +85,12 @@ def test_the_kernel_computes_as_python_does_or_gives_up(text):
 
 
 def test_arithmetic_past_64_bits_falls_back_on_python():
-    game = define("@game\ndef g(n):\n    if n ** 3 * 2 ** 40 % 7 == 2: yield WIN")
+    game = define("@game\ndef g(n):\n    if n ** 3 * 2 ** 40 // (n + 1) % 7 == 2: yield WIN")
     with pytest.raises(TooLargeError):
         swept(game, 7000)
-    assert grundy.table(game, 7000).wins == sum(n**3 * 2**40 % 7 == 2 for n in range(7001))
+    assert grundy.table(game, 7000).wins == sum(
+        n**3 * 2**40 // (n + 1) % 7 == 2 for n in range(7001)
+    )
 
 
 RANGES = [

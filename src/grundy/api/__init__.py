@@ -42,7 +42,9 @@ def solve(
     import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each worker
 
     chosen = load(game).starting_where(where)
-    finding = supervise(partial(jobs.solving, chosen, [*at]), timeout)
+    finding = supervise(
+        partial(jobs.solving, chosen, [at] if isinstance(at, int) else [*at]), timeout
+    )
     return replace(finding.solution, _ask=partial(_ask, chosen, finding))
 
 

@@ -19,11 +19,11 @@ def race(
     *,
     reading: Literal["own", "opponent", "both"] = "own",
 ) -> Iterator[object]:
-    """Step 0, 2 or 3 towards an opponent d away, but do not repeat the last step: your own, the
-    opponent's, or both. Landing on them wins; passing them loses."""
+    """Step 0, 2 or 3 towards an opponent d away. After your first step, do not repeat the last one:
+    your own, the opponent's, or both. Landing on the opponent wins; passing them loses."""
     banned = {"own": (mine,), "opponent": (theirs,), "both": (mine, theirs)}[reading]
     for step in (0, 2, 3):
-        if step in banned:
+        if step in banned and mine is not None:
             continue
         if step == d:
             yield WIN

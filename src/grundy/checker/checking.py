@@ -5,6 +5,7 @@ from contextlib import suppress
 from grundy.checker.obligations import obligations
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
+from grundy.logic.conditions import all_of
 from grundy.logic.evaluation import Point
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import Expr, names_in
@@ -15,6 +16,8 @@ __all__ = ["find_flaw", "solve"]
 
 def find_flaw(proof: Proof, budget: Budget) -> str | None:
     """Return why the proof is wrong, or None if it is right. Raises OutOfTimeError if unsure."""
+    if solve(all_of((proof.ir.naturals, proof.starts)), proof, budget) is None:
+        return "no position is a start"
     # A start's obligations leave out its fixed extra state, hence the defaults below.
     duties = list({duty.breach: duty for duty in obligations(proof)}.values())
     for done, (failure, breach, mode) in enumerate(duties):

@@ -10,6 +10,7 @@ from cvc5 import Kind
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.evaluation import Point
+from grundy.logic.residues import has_few_cases, solve_by_cases
 from grundy.logic.rewriting import branches
 from grundy.logic.terms import Expr, Term, names_in, subterms, var
 
@@ -55,6 +56,8 @@ def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:
             if result.isSat():
                 names = names_in(condition)
                 return {n: solver.getValue(translate(var(n))).getIntegerValue() for n in names}
+        if has_few_cases(condition):
+            return solve_by_cases(condition, lambda case: solve_with_cvc5(case, budget))
         seconds *= 4
 
 

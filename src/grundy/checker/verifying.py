@@ -29,7 +29,7 @@ def verify_certificate(
         flaw = str(error)
     if flaw:
         return Verification(False, flaw)
-    heading = f"{proof.game}({', '.join(proof.ir.position)})"
+    heading = rules.heading if rules else f"{proof.game}({', '.join(proof.ir.position)})"
     wins, draws = map(show, proof.pattern)
     return Verification(True, None, heading, proof.scope, wins, draws, rules is not None)
 
@@ -39,11 +39,10 @@ def _difference(proof: Proof, subject: Subject, covering: bool) -> str | None:
     game, ir = subject.game, subject.ir
     if ir is None or subject.obstacle:
         return f"the rules cannot be compared: {subject.obstacle}"
-    if (constants := game.constants_text) != proof.constants:
-        given, stated = (
-            ", ".join(map("=".join, c.items())) or "none" for c in (constants, proof.constants)
-        )
-        return f"the certificate's constants are {stated}, but those of the rules are {given}"
+    given = game.constants_text
+    for name, stated in proof.constants.items():
+        if given.get(name) != stated:
+            return f"the certificate is for {name}={stated}, but the rules have other constants"
     # Both sides go through the same text, so that only real differences remain.
     if rules_json(read_rules(rules_json(ir))) != rules_json(proof.ir):
         return "the moves in the certificate are not those of the rules"

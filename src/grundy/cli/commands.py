@@ -33,6 +33,12 @@ def _print(result: Solution | Check | Verification, options: Namespace) -> None:
     print(json.dumps(result.to_json()) if options.json else result)
 
 
+def _require_place_for(certificate: Path | None) -> None:
+    if certificate and certificate.suffix.lower() == ".py":
+        raise GrundyError(f"{certificate}: a certificate is JSON, and would replace a program")
+    require_writable(certificate)
+
+
 def _save_certificate(result: Solution | Check, path: Path | None) -> None:
     if path and result.certificate:
         with replacing(path) as file:
@@ -46,7 +52,7 @@ def solve(options: Namespace) -> int:
         game, positions = chosen_game(options), [*map(read_position, options.at)]
         return (finding.solution for finding in jobs.solving(game, positions, budget))
 
-    require_writable(options.certificate)
+    _require_place_for(options.certificate)
     solution = _run(job, options)
     _save_certificate(solution, options.certificate)
     _print(solution, options)
@@ -54,7 +60,7 @@ def solve(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    require_writable(options.certificate)
+    _require_place_for(options.certificate)
     result = _run(
         lambda budget: jobs.checking(chosen_game(options), options.claim, budget), options
     )

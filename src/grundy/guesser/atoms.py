@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.guesser.features import Feature, digits
+from grundy.guesser.features import Feature, digits, listing_price
 from grundy.logic.conditions import among, ge, negate
 from grundy.logic.terms import Expr, linear_parts
 
@@ -44,7 +44,7 @@ def _price(modulus: int, op: str, values: tuple[int, ...]) -> float:
     """Return what a test costs beside its feature."""
     if modulus:
         listed = min(len(values), modulus - len(values))
-        return 0.4 + 0.6 * listed + 0.1 * digits(modulus) + 0.01 * (op != "in")
+        return 0.4 + listing_price(modulus) * listed + 0.01 * (op != "in")
     return 0.4 + sum(0.6 + digits(value) for value in values) + 0.1 * ("in" in op)
 
 

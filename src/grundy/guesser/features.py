@@ -14,7 +14,7 @@ from grundy.logic.arrays import Columns, Mask, values
 from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
 
-__all__ = ["Basis", "Feature", "bases", "digits", "features", "length"]
+__all__ = ["Basis", "Feature", "bases", "digits", "features", "length", "listing_price"]
 
 MAX_MODULUS = 256
 SIGNIFICANT = 5.0
@@ -51,12 +51,12 @@ def length(expr: Expr) -> float:
         )
     if expr.op == "in":
         listed = min(len(expr.data), (modulus_of(expr.args[0]) or 1 << 62) - len(expr.data))
+        price = listing_price(modulus_of(expr.args[0]) or 0)
         return (
-            inner
-            + 1
-            + 0.6 * min(listed - 1, 2 * len(runs(expr.data)) - 1)
-            + digits(expr.data[0]) / 2
+            inner + 0.4 + price * min(listed, 3 * len(runs(expr.data))) + digits(expr.data[0]) / 2
         )
+    if by := modulus_of(expr):
+        return inner + 0.7 + digits(by // 6)
     if expr.op in ("min", "max"):
         return 0.5 + inner * 0.6
     return inner + {"ge": 1.0, "mod": 0.7, "div": 1.0, "abs": 0.5, "ite": 1.0}.get(expr.op, 0.0)
@@ -66,6 +66,11 @@ def length(expr: Expr) -> float:
 def digits(constant: int) -> float:
     """Return the price of a constant: large ones are more often accidents of the table's edge."""
     return 0.25 * math.log2(1 + abs(constant))
+
+
+def listing_price(modulus: int) -> float:
+    """Return the price of naming one value: among many remainders, a few fit anything."""
+    return 0.6 + digits(modulus // 8)
 
 
 def bases(columns: Columns, labels: Mask) -> Iterator[Basis]:

@@ -26,7 +26,7 @@ ROUNDS = 4
 MAX_LENGTH = 110.0
 SHORT_PERIODIC = 7.0
 # Once a formula is this short, the search that comes next is not worth its time.
-GOOD_ENOUGH = {False: 5.0, True: 16.0}
+GOOD_ENOUGH = {False: 5.0, True: 13.0}
 
 
 def fit(

@@ -28,12 +28,13 @@ Job: TypeAlias = Callable[[Budget], Iterator[T]]
 Channel: TypeAlias = "Connection[Any, Any]"
 
 GRACE_SECONDS = 0.5
+FIRST_GRACE_SECONDS = 2.0  # a late answer is better than none
 REPORT_EVERY = 0.05
 
 
 def require_timeout(timeout: float | None) -> None:
-    if timeout is not None and not timeout > 0:
-        raise GrundyError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise GrundyError(f"the timeout must be a positive number of seconds, not {timeout!r}")
 
 
 def supervise(
@@ -81,8 +82,9 @@ def _in_child(job: Job[T], budget: Budget) -> Iterator[T]:
 
 
 def _listen(channel: Channel, budget: Budget) -> Iterator[Any]:
-    while budget.seconds + GRACE_SECONDS > 0:
-        if not channel.poll(min(budget.seconds + GRACE_SECONDS, 1)):
+    grace = FIRST_GRACE_SECONDS
+    while budget.seconds + grace > 0 or channel.poll():
+        if not channel.poll(max(0, min(budget.seconds + grace, 1))):
             continue
         try:
             kind, content = channel.recv()
@@ -97,6 +99,7 @@ def _listen(channel: Channel, budget: Budget) -> Iterator[Any]:
         if kind == "progress":
             budget.report(content)
         else:
+            grace = GRACE_SECONDS
             yield content
     raise OutOfTimeError
 

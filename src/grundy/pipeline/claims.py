@@ -15,7 +15,7 @@ from grundy.logic.printing import show
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, is_linear
 from grundy.patterns.proof import Proof
-from grundy.pipeline.evidence import Evidence, start_table
+from grundy.pipeline.evidence import NOTHING, Evidence, start_table
 from grundy.pipeline.inquiry import Inquiry
 from grundy.pipeline.positions import action_text, move_value, proved_move
 from grundy.prover.oracle import NoProofError
@@ -49,6 +49,7 @@ class _Trial:
         self.latest: Check | None = None
 
     def verdicts(self) -> Iterator[Check]:
+        yield self._check(Verdict.UNDECIDED, NOTHING, reason=self.inquiry.reason)
         yield from self._from_tables(QUICK_SECONDS)
         if self._is_settled():
             return
@@ -64,7 +65,7 @@ class _Trial:
                 return
             except NoProofError as error:
                 self.inquiry.reason = str(error)
-        if self.latest and self.latest.verdict is Verdict.UNDECIDED:
+        if self.latest is not None and self.latest.verdict is Verdict.UNDECIDED:
             yield replace(self.latest, reason=self.inquiry.reason)
             yield from self._from_tables(min(TABLE_SECONDS, self.inquiry.budget.seconds / 3))
 

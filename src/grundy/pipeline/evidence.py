@@ -9,7 +9,8 @@ import numpy as np
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError, TooManyOptionsError
-from grundy.guesser.fitting import fit
+from grundy.guesser.features import length
+from grundy.guesser.fitting import MAX_LENGTH, fit
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.sampling import select
@@ -21,10 +22,20 @@ from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.sweep import Box
 from grundy.solver.tables import Codes, Tabulator, count_of, heap_positions
 
-__all__ = ["Evidence", "Samples", "first_side", "next_side", "start_table", "start_tables"]
+__all__ = [
+    "NOTHING",
+    "Evidence",
+    "Samples",
+    "first_side",
+    "next_side",
+    "start_table",
+    "start_tables",
+]
 
 MAX_CELLS = 1 << 22
 MANY_OPTIONS = 20_000
+FIRST_SECONDS = 2.0
+NOTHING = "no position yet"
 
 
 def first_side(dimensions: int) -> int:
@@ -62,11 +73,14 @@ class Samples:
         )
 
     def guess(
-        self, hints: Sequence[Expr], budget: Budget, wins: Expr | None = None
+        self, hints: Sequence[Expr], budget: Budget, offered: Expr | None = None
     ) -> Pattern | None:
-        """Return a pattern that fits, with the given `wins` if they do."""
+        """Return a pattern that fits; with the `offered` wins if they do, and none is shorter."""
         won = self.having(Outcome.WIN)
-        if wins is None or not np.array_equal(holds(wins, self.columns), won):
+        if offered is not None and np.array_equal(holds(offered, self.columns), won):
+            shorter = fit(self.columns, won, hints, budget, min(length(offered), MAX_LENGTH / 3))
+            wins: Expr | None = offered if shorter is None else shorter
+        else:
             wins = fit(self.columns, won, hints, budget)
         if wins is None:
             return None
@@ -124,7 +138,9 @@ def start_tables(
             )
         if not is_first and not subject.game.heaps and (bound + 1) ** dimensions > MAX_CELLS:
             return
-        allowed = budget if is_first else budget.within(2 * (end - started) + 0.2)
+        allowed = budget.within(
+            min(FIRST_SECONDS, budget.seconds / 3) if is_first else 2 * (end - started) + 0.2
+        )
         try:
             evidence = start_table(tabulator, bound, allowed)
         except TooManyOptionsError:
@@ -135,7 +151,7 @@ def start_tables(
             if is_first:
                 raise
             return
-        if allowed.seconds <= 0:
+        if allowed.seconds <= 0 and not is_first:
             budget.check()
             return
         yield evidence

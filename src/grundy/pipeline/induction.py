@@ -1,11 +1,16 @@
 """The counterexample loop: guess a pattern for every state, try it, learn from the failure."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+import numpy as np
+
+from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.guesser.features import length
+from grundy.limits.budget import OutOfTimeError
 from grundy.logic.arrays import holds
-from grundy.logic.conditions import all_of, eq
+from grundy.logic.conditions import all_of, conjuncts, eq
 from grundy.logic.evaluation import Point
 from grundy.logic.sampling import constants_in
 from grundy.logic.terms import Expr, var
@@ -17,6 +22,7 @@ from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.proving import Prover
 from grundy.rules.ir import Fault
 from grundy.rules.states import describe
+from grundy.solver.cells import CODES
 from grundy.solver.sweep import Box, volume
 from grundy.solver.tables import Tabulator
 
@@ -26,11 +32,18 @@ MAX_CELLS = 1 << 24
 PATIENT_CELLS = 1 << 16  # in several dimensions, a pattern that needs more is out of reach
 PATIENT_FAILURES = 3
 MAX_ROUNDS = 14
+NEAR = 64
+NO_PATTERN = "no linear or periodic pattern fits the table"
 TRUSTED_LENGTH = 36.0
 
 
 class DisprovedError(NoProofError):
     """What fits the largest table fails beyond it, so it is no conjecture either."""
+
+
+def _are_short(patterns: Sequence[Pattern]) -> bool:
+    """A long formula is often an accident, and a larger table shows that sooner than Z3."""
+    return all(length(part) < TRUSTED_LENGTH for pattern in patterns for part in pattern)
 
 
 class Induction:
@@ -42,35 +55,49 @@ class Induction:
 
     def prove(self) -> list[ModeProof]:
         """Return the parts of a proof, or raise NoProofError."""
-        invariants = find_invariants(self.oracle, self.subject.starts)
+        starts = self.subject.starts
+        # Bounds such as n <= 10**9 rarely matter, and no table reaches them.
+        near = all_of(p for p in conjuncts(starts) if max(constants_in(p), default=0) <= NEAR)
+        if near != starts:
+            with suppress(NoProofError):
+                return self._prove_from(near)
+        return self._prove_from(starts)
+
+    def _prove_from(self, starts: Expr) -> list[ModeProof]:
+        invariants = find_invariants(self.oracle, starts)
         self._rule_out_faults(invariants)
         prover, box = Prover(self.oracle, invariants), self._first_box()
         patterns: list[Pattern | None] = [None] * len(self.ir.modes)
-        failure = NoProofError("no linear or periodic pattern fits the table")
-        failures = 0
-        for _ in range(MAX_ROUNDS):
+        failure, failures = NoProofError(NO_PATTERN), 0
+        stuck = None
+        for round_number in range(MAX_ROUNDS):
+            broken, before = None, list(patterns)
             try:
-                samples = self._samples(box, invariants)
+                samples = self._samples(box, invariants, may_escape=round_number % 2 == 1 or stuck is not None)
+                guessed = self._guess(samples, patterns)
+                if guessed is None:
+                    failure, failures = NoProofError(NO_PATTERN), failures + 1
+                elif guessed == stuck:
+                    break
+                elif guessed == before or _are_short(guessed) or self._is_last(box):
+                    return prover.prove(guessed)
+            except BrokenError as error:
+                broken = error.point
+                state = describe(self.subject.game, self.ir.state(error.mode, broken))
+                failure = DisprovedError(f"the pattern that fits the table fails near {state}")
+            except NoProofError as error:
+                if stuck is not None:
+                    raise
+                failure, stuck = error, list(patterns)  # one more table may yet change the guess
             except TooLargeError:
                 break
-            broken, before = None, list(patterns)
-            if (guessed := self._guess(samples, patterns)) is None:
-                failure = NoProofError("no linear or periodic pattern fits the table")
-                failures += 1
-                if len(box) > 1 and (volume(box) > PATIENT_CELLS or failures > PATIENT_FAILURES):
+            except OutOfTimeError:
+                if isinstance(failure, DisprovedError) or stuck is not None:
                     break
-            # A long formula is often an accident, and a larger table shows that sooner than Z3.
-            elif (
-                guessed == before
-                or all(length(part) < TRUSTED_LENGTH for p in guessed for part in p)
-                or self._is_last(box)
-            ):
-                try:
-                    return prover.prove(guessed)
-                except BrokenError as error:
-                    broken = error.point
-                    state = describe(self.subject.game, self.ir.state(error.mode, broken))
-                    failure = DisprovedError(f"the pattern that fits the table fails near {state}")
+                raise
+            is_hopeless = volume(box) > PATIENT_CELLS or failures > PATIENT_FAILURES
+            if len(box) > 1 and None in patterns and is_hopeless:
+                break
             box = self._next_box(box, broken)
             if volume(box) * len(self.ir.modes) > MAX_CELLS:
                 break
@@ -121,7 +148,7 @@ class Induction:
             axes.append(range(min(start, beyond), max(stop, beyond + 2)))
         return tuple(axes)
 
-    def _samples(self, box: Box, invariants: Sequence[Expr]) -> list[Samples]:
+    def _samples(self, box: Box, invariants: Sequence[Expr], *, may_escape: bool) -> list[Samples]:
         budget = self.oracle.budget
         codes = self.tabulator.fill(
             box,
@@ -131,6 +158,12 @@ class Induction:
             is_sample=True,
         )
         budget.check()
+        if (
+            may_escape
+        ):  # a small state that no table settles may be one where play runs off for ever
+            size = sum(np.ix_(*(np.abs(np.arange(axis.start, axis.stop)) for axis in box)))
+            is_small = np.less(size, min(axis.stop for axis in box) // 2)[..., None]
+            codes[is_small & (codes == CODES[Outcome.UNKNOWN])] = CODES[Outcome.DRAW]
         return [
             Samples.of(self.ir.variables, box, codes[..., mode]) for mode in range(len(invariants))
         ]

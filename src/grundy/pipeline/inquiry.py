@@ -67,7 +67,7 @@ class Inquiry:
         oracle = self.oracle = Oracle(ir, self.budget.within(self.budget.seconds * share))
         try:
             if oracle.find(subject.starts) is None:
-                raise GrundyError(f"{subject.game.place}: no position meets `where`")
+                raise GrundyError(f"no position of {subject.game.heading} meets `where`")
             modes = Induction(self.tabulator, oracle, claim).prove()
             oracle.budget = self.budget
             wording = Wording(

@@ -35,9 +35,14 @@ QUICK_SECONDS = 0.1
 
 def read_state(subject: Subject, given: Any) -> State:
     """Return the state that a user means: a number, coordinates with any extra state, or piles."""
-    if isinstance(given, tuple) and len(given) == 1 and isinstance(given[0], tuple | list):
+    if isinstance(given, tuple) and len(given) == 1 and isinstance(given[0], tuple | list | dict):
         given = given[0]
     try:
+        if isinstance(given, dict):
+            names = [*subject.game.position, *subject.game.extras]
+            if (named := subject.game.extras | given).keys() != set(names):
+                raise ShapeError(f"its names are {', '.join(names)}")
+            given = tuple(named[name] for name in names)
         return subject.runner.reader.state(given)
     except ShapeError as error:
         problem = str(error).partition("; ")[0].replace("would be", "is")
@@ -54,7 +59,13 @@ def _listed(game: Game, state: State) -> State:
 def move_value(game: Game, option: Option | None) -> Any:
     if isinstance(option, Sum):
         return {"sum": tuple(_listed(game, part) for part in option.parts)}
-    return option.name if isinstance(option, End) else option and tuple(_listed(game, option))
+    return (
+        option.name
+        if isinstance(option, End)
+        else None
+        if option is None
+        else tuple(_listed(game, option))
+    )
 
 
 def action_text(game: Game, option: Option | None) -> str:

@@ -8,7 +8,7 @@ from grundy.answer import Answer, Outcome, Solution, Standing
 from grundy.limits.budget import Budget
 from grundy.logic.printing import show
 from grundy.patterns.proof import Pattern, Proof
-from grundy.pipeline.evidence import Evidence
+from grundy.pipeline.evidence import NOTHING, Evidence
 from grundy.pipeline.inquiry import Inquiry, Proved
 from grundy.pipeline.positions import by_conjecture, by_proof, by_search, read_state
 from grundy.rules.definition import Game
@@ -20,6 +20,7 @@ __all__ = ["Finding", "answers", "solve_game"]
 
 TABLE_SECONDS = (0.7, 4.0)  # the second is spent only if the first shows no pattern
 SHOWN_POSITIONS = 12
+BY_TABLE = "retrograde analysis"
 
 
 class Finding(NamedTuple):
@@ -65,6 +66,8 @@ def answers(
 
 
 def _findings(inquiry: Inquiry, share: float) -> Iterator[Finding]:
+    heading = inquiry.subject.game.heading
+    yield Finding(Solution(heading, Standing.COMPUTED, BY_TABLE, NOTHING, inquiry.reason))
     yield _computed(inquiry, next(inquiry.tables(0)))
     if (proved := inquiry.prove(share)) is not None:
         yield _proved(inquiry, proved)
@@ -117,7 +120,7 @@ def _computed(inquiry: Inquiry, evidence: Evidence) -> Finding:
         Solution(
             heading,
             Standing.COMPUTED,
-            "retrograde analysis",
+            BY_TABLE,
             evidence.scope,
             inquiry.reason,
             _summary=summary,

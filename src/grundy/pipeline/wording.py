@@ -93,7 +93,7 @@ class Wording:
         )
 
     def _fitted(self, condition: Expr, columns: Columns) -> Expr:
-        if (size := length(condition)) <= SHORT:
+        if (size := length(condition)) <= (SHORT if len(columns) > 1 else SHORT / 2):
             return condition
         hints, labels = [condition] * (size < 2 * MAX_LENGTH), holds(condition, columns)
         found = fit(columns, labels, hints, self.budget, min(size, MAX_LENGTH), is_quick=True)

@@ -10,6 +10,7 @@ from grundy.logic.arrays import Columns
 from grundy.logic.conditions import all_of, eq, ge
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.periods import least_solution
+from grundy.logic.residues import has_few_cases, solve_by_cases
 from grundy.logic.sampling import scatter
 from grundy.logic.terms import Expr, names_in, var
 from grundy.rules.ir import IR
@@ -54,9 +55,17 @@ class Oracle:
                 self.budget.tick("proving")
                 least = least_solution(condition, name)
                 return None if least is None else {name: least}
-        return self.solve(condition)
+        with suppress(NoProofError):
+            return self.solve(condition, is_quick=True)
+        return (
+            solve_by_cases(condition, self.solve)
+            if has_few_cases(condition)
+            else self.solve(condition)
+        )
 
-    def solve(self, *conditions: Expr, seconds: float = QUERY_SECONDS) -> Point | None:
+    def solve(
+        self, *conditions: Expr, seconds: float = QUERY_SECONDS, is_quick: bool = False
+    ) -> Point | None:
         """Return a solution in any integer unknowns."""
         if all(isinstance(condition, bool) for condition in conditions):
             return {} if all(conditions) else None
@@ -64,7 +73,7 @@ class Oracle:
 
         self.budget.tick("proving")
         try:
-            return ask_z3(conditions, min(seconds, self.budget.seconds))
+            return ask_z3(conditions, min(seconds, self.budget.seconds), is_quick=is_quick)
         except UnknownError:
             self.budget.check()
             raise NoProofError("Z3 could not decide a step of the induction") from None

@@ -13,7 +13,7 @@ from grundy.logic.terms import Expr, Term
 
 __all__ = ["UnknownError", "ask_z3", "ask_z3_for_fractions"]
 
-FIRST_SECONDS = 0.5
+FIRST_SECONDS = 0.3
 
 
 class UnknownError(Exception):
@@ -71,8 +71,8 @@ def _script(conditions: Sequence[Expr], sort: str = "Int") -> tuple[str, dict[st
     return f"{declared}(assert {''.join(bindings)} {body}{')' * len(bindings)})", symbols
 
 
-def ask_z3(conditions: Sequence[Expr], seconds: float) -> Point | None:
-    """Return a solution, or None if Z3 says `unsat`."""
+def ask_z3(conditions: Sequence[Expr], seconds: float, *, is_quick: bool = False) -> Point | None:
+    """Return a solution, or None if Z3 says `unsat`. A quick question gets one short attempt."""
     script, symbols = _script(conditions)
     # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
     attempts: tuple[tuple[Any, dict[str, int], float], ...] = (
@@ -80,7 +80,7 @@ def ask_z3(conditions: Sequence[Expr], seconds: float) -> Point | None:
         (z3.SimpleSolver, {"arith.solver": 2}, seconds / 4),
         (z3.Solver, {}, seconds),
     )
-    for make, settings, limit in attempts:
+    for make, settings, limit in attempts[: 1 if is_quick else None]:
         solver = make()
         for name, value in {**settings, "timeout": max(1, int(limit * 1000))}.items():
             solver.set(name, value)

@@ -244,6 +244,8 @@ def game(
         made = Game(rules, bool(misere)).starting_where(where)
         if not (where is None or isinstance(where, str) or callable(where)):
             raise RulesError(f"{made.place}: where must be a function, not {shorten(where)}")
+        if misere not in (True, False):
+            raise RulesError(f"{made.place}: misere must be True or False, not {shorten(misere)}")
         made.check_signature()
         return made
 

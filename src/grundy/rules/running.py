@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
+from typing import Any
 
 from grundy.errors import RulesError, TooManyOptionsError, shorten
 from grundy.limits.budget import Budget, OutOfTimeError
@@ -52,15 +53,20 @@ class Runner:
     def options(self, state: State) -> list[Option]:
         found: list[Option] = []
         yielded = value = None
+        results: list[object] = []
         read, limit = self.reader.option, self.option_limit
         try:
             yielded = self.game.function(*state, **self._constants)
             if not isinstance(yielded, Iterable):
                 raise _NotYieldedError
-            for value in yielded:
+            values = _noting_result(yielded, results)  # held, or the rules lose their line
+            for value in values:
                 found.append(read(value))
                 if len(found) > limit:
                     break
+            if results and results[0] is not None:
+                yielded = results[0]
+                raise _NotYieldedError
         except _NotYieldedError:
             raise RulesError(
                 f"{self._at(state)} the rules returned {shorten(yielded)}; "
@@ -104,6 +110,10 @@ class Runner:
             yielded = getattr(yielded, "gi_yieldfrom", None)
         place = blame(error or Exception(), code.co_filename, line)
         return f"{place}: at {describe(self.game, state)}"
+
+
+def _noting_result(yielded: Any, results: list[object]) -> Iterator[object]:
+    results.append((yield from yielded))
 
 
 class _NotYieldedError(Exception):

@@ -10,6 +10,7 @@ import functools
 import inspect
 import math
 import operator
+import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -168,8 +169,20 @@ class Statement:
             except (LiftError, TooLargeError, RecursionError):
                 continue
             if paths and not any(fault.loops for fault in m.faults):
-                return paths[0].value, any_of(fault.guard for fault in m.faults)
+                lifted = paths[0].value, any_of(fault.guard for fault in m.faults)
+                return lifted if isinstance(self.source, str) or self._agrees(*lifted) else None
         return None
+
+    def _agrees(self, condition: Expr, fails: Expr) -> bool:
+        """Compare the lifted form of a function with the function, on small positions."""
+        chance = random.Random(0)
+        for side in (2, 4, 8, 16, 64) * 8:
+            point = {name: chance.randrange(side) for name in self.game.position}
+            if not evaluate(fails, point) and evaluate(condition, point) != self.holds(
+                [*point.values()]
+            ):
+                return False
+        return True
 
     def holds(self, position: Sequence[Any]) -> bool:
         """Tell whether the statement is true of `position`; raise GrundyError if it fails there."""

@@ -98,7 +98,7 @@ class StateReader:
         if not self._size <= len(values) <= len(self._names):
             most = f" to {len(self._names)}" if self._defaults else ""
             raise ShapeError(
-                f"it has {len(values)} values, but a position here has {self._size}{most}: "
+                f"its length is {len(values)}, but a position here has {self._size}{most}: "
                 + ", ".join(self._names)
             )
         state = [self._coordinate(*pair) for pair in zip(self._names, values, strict=False)]
@@ -139,6 +139,10 @@ class StateReader:
 
 
 def _natural(name: str, value: Any) -> int:
+    if isinstance(value, bool):
+        raise ShapeError(
+            f"{name} must be a natural number, not {value}; yield WIN or LOSS to end the game"
+        )
     try:
         number = int(operator.index(value))
     except TypeError:

@@ -124,10 +124,11 @@ class Table(Printed):
         return about | {name: getattr(self, name) for name in counts}
 
     def __str__(self) -> str:
-        counts = f"{self.wins:,} wins, {self.losses:,} losses, {self.draws:,} draws"
+        words = {"won": self.wins, "lost": self.losses, "drawn": self.draws}
+        counts = ", ".join(f"{count:,} {word}" for word, count in words.items())
         counts += f", {self.unknown:,} unknown" if self.unknown else ""
         lines = [
-            f"{self.game}: {self.positions:,} positions: {counts}",
+            f"{self.game}: of {self.positions:,} starts, {counts}",
             f"computed exactly for {self.scope}",
         ]
         return "\n".join([*lines, "", *self._picture()])

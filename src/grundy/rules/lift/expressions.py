@@ -12,7 +12,7 @@ from grundy.logic.terms import Term, is_condition
 from grundy.rules.lift.library import make_dict, pairs_of
 from grundy.rules.lift.loops import for_each
 from grundy.rules.lift.machine import UNBOUND, Machine
-from grundy.rules.lift.methods import assign_item
+from grundy.rules.lift.methods import assign_item, method_of
 from grundy.rules.lift.operators import binary, compare, unary
 from grundy.rules.lift.sequences import (
     adopt,
@@ -32,7 +32,9 @@ from grundy.rules.lift.values import (
     Lazy,
     Method,
     Opaque,
+    Range,
     Value,
+    alternatives,
     plain_items,
 )
 
@@ -70,17 +72,16 @@ class Evaluator(Machine):
         return self.frames[-1]
 
     def look_up(self, name: str) -> Value:
-        frame = self.frames[-1]
-        while name not in frame.names and frame.parent:
-            frame = frame.parent
-        if name not in frame.names:
-            if name not in frame.outer:
+        if (frame := self.frames[-1].owner(name)) is None:
+            if name not in self.frames[-1].outer:
                 self.fail(f"{name} is not defined")
-            return adopt(frame.outer[name])
+            return adopt(self.frames[-1].outer[name])
         self.reads.add((frame, name))
         value = self.store.get((frame, name), UNBOUND)
         if value is UNBOUND:
             self.fail(f"{name} has no value")
+        if any(isinstance(one, Range) and one.count is None for _, one in alternatives(value)):
+            self.refuse("keeps itertools.count() in a variable; loop over it directly")
         if not isinstance(value, Choice):
             return value
         unbound = any_of(test for test, one in value.branches if one is UNBOUND)
@@ -222,10 +223,10 @@ class Evaluator(Machine):
         return tuple(found)
 
     def attribute(self, name: str, owner: Value) -> Value:
-        if not isinstance(owner, ModuleType):
-            return Method(owner, name)
+        if not isinstance(owner, ModuleType | type):
+            return method_of(self, owner, name)
         if not hasattr(owner, name):
-            self.fail(f"a module has no {name}")
+            self.fail(f"{owner.__name__} has no {name}")
         return adopt(getattr(owner, name))
 
     def _call(self, node: ast.Call) -> Value:
@@ -237,13 +238,18 @@ class Evaluator(Machine):
             named[keyword.arg] = self.evaluate(keyword.value)
 
         def apply(members: list[Value]) -> Value:
-            return self.spread(lambda function: self.call(function, members, named), callee)
+            return self.call(callee, members, named)
 
         return with_members(self, args, apply)
 
     def _comprehension(self, node: Comprehension) -> Value:
         bound = (n for clause in node.generators for n in ast.walk(clause.target))
         names = frozenset(n.id for n in bound if isinstance(n, ast.Name))
+        # Python binds := in the scope around; here it must be of no concern to that scope.
+        for name in (n.target.id for n in ast.walk(node) if isinstance(n, ast.NamedExpr)):
+            if self.frames[-1].owner(name) or name in self.frames[-1].outer:
+                self.refuse(f"binds {name} with := in a comprehension, and elsewhere too")
+            names |= {name}
         is_lazy = isinstance(node, ast.GeneratorExp)
         home = self.capture() if is_lazy else self.frames[-1]
         frame = Frame(names, home, home.outer, home.filename)

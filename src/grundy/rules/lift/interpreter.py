@@ -5,7 +5,7 @@ import builtins
 import importlib
 import inspect
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from types import FunctionType
 
@@ -15,12 +15,12 @@ from grundy.rules.definition import Game, Sum
 from grundy.rules.lift.expressions import Evaluator
 from grundy.rules.lift.library import call_library, is_standard
 from grundy.rules.lift.loops import for_each, repeat
-from grundy.rules.lift.machine import LiftError, beyond
+from grundy.rules.lift.machine import UNBOUND, LiftError, beyond
 from grundy.rules.lift.methods import assign_item, call_method, update_in_place
 from grundy.rules.lift.operators import binary, compare
 from grundy.rules.lift.sequences import adopt, equal, frozen, subscript, truth
 from grundy.rules.lift.source import definition_of, is_generator, local_names
-from grundy.rules.lift.values import Choice, Closure, Frame, Item, Lazy, Method, Ref, Value
+from grundy.rules.lift.values import Cached, Choice, Closure, Frame, Item, Lazy, Method, Ref, Value
 
 __all__ = ["Interpreter"]
 
@@ -35,18 +35,8 @@ class Interpreter(Evaluator):
     _is_lending = False
 
     def emit(self, value: Value) -> None:
-        self.output.append(Item(frozen(self, value), self.guard, line=self.line))
-        if self._is_lending:
-            self.shared.update(self._refs(value))
-
-    def _refs(self, value: Value) -> Iterator[Ref]:
-        if isinstance(value, Ref):
-            yield value
-        elif isinstance(value, Choice):
-            yield from self._refs(value.branches)
-        elif isinstance(value, tuple):
-            for part in value:
-                yield from self._refs(part)
+        kept = frozen(self, value, is_kept=self._is_lending)
+        self.output.append(Item(kept, self.guard, line=self.line))
 
     def collect(self, fill: Callable[[], Value]) -> tuple[Item, ...]:
         guard, outer = self.guard, (self.output, self.shared, self._is_lending)
@@ -64,16 +54,25 @@ class Interpreter(Evaluator):
         """Return what the rules yield. Each option is read at once, so lists may be reused."""
         closure = self._closure_of(rules)
         self.filename, self.line = closure.home.filename, closure.definition.lineno
+
+        def generate() -> None:
+            result = self._run(closure, self._bind(closure, args, named))
+            self.fail_if(compare(self, ast.IsNot(), result, None), "an option is returned")
+
         if not is_generator(closure.definition):
             listed = partial(self.call, closure, args, named)
             self.attempt(True, {}, lambda: for_each(self, listed(), self.emit))
         else:
-            self.attempt(True, {}, partial(self._run, closure, self._bind(closure, args, named)))
+            self.attempt(True, {}, generate)
         return self.output
 
     def call(self, callee: Value, args: Sequence[Value], named: Mapping[str, Value]) -> Value:
         if isinstance(callee, Method):
             return call_method(self, callee, args, named)
+        if isinstance(callee, Cached):
+            return frozen(self, self.call(callee.function, args, named))
+        if isinstance(callee, Choice):
+            return self.spread(lambda one: self.call(one, args, named), callee)
         if callee is Sum:
             self.refuse("splits the game with Sum, for which there is no method of proof")
         if isinstance(callee, Game):
@@ -99,8 +98,13 @@ class Interpreter(Evaluator):
                 code.co_filename,
                 code.co_firstlineno,
             )
-        cells = inspect.getclosurevars(function).nonlocals if code.co_freevars else {}
-        outer = ChainMap(dict(cells), function.__globals__, vars(builtins))
+        cells = {}
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+            try:
+                cells[name] = cell.cell_contents
+            except ValueError:
+                cells[name] = UNBOUND
+        outer = ChainMap(cells, function.__globals__, vars(builtins))
         parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
         defaults = {p.name: adopt(p.default) for p in parameters if p.default is not p.empty}
         return Closure(definition, Frame(frozenset(), None, outer, code.co_filename), defaults)
@@ -182,6 +186,8 @@ class Interpreter(Evaluator):
                 self._match(self.evaluate(subject), cases)
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
+            case ast.Global(names) if not any(self.frames[-1].owner(name) for name in names):
+                pass
             case ast.Pass():
                 pass
             case _:

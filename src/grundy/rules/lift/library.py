@@ -9,17 +9,20 @@ import math
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from grundy.logic.arithmetic import add, div, ite, mul, number, operation, sub
 from grundy.logic.conditions import eq, gt, negate
-from grundy.logic.terms import Expr, Term, is_condition
+from grundy.logic.terms import Expr, Term
 from grundy.rules.lift.loops import for_each
 from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.operators import FLOATS, binary, less
 from grundy.rules.lift.sequences import (
+    MAX_GUARDED,
     MAX_MEMBERS,
     adopt,
+    backwards,
     contents,
     equal,
     exists,
@@ -35,14 +38,17 @@ from grundy.rules.lift.values import (
     Collection,
     Item,
     Lazy,
+    Opaque,
     Range,
+    Ref,
     Value,
+    is_integer,
     is_number,
     merge,
     plain_items,
 )
 
-__all__ = ["apply_model", "call_library", "is_standard", "make_dict", "pairs_of", "sort"]
+__all__ = ["apply_model", "call_library", "copy_of", "is_standard", "make_dict", "pairs_of", "sort"]
 
 Model = Callable[..., Value]
 _MODELS: dict[Any, Model] = {}
@@ -66,6 +72,8 @@ def is_standard(function: Any) -> bool:
 def call_library(
     m: Machine, function: Any, args: Sequence[Value], named: Mapping[str, Value]
 ) -> Value:
+    if isinstance(function, Opaque):
+        m.refuse(f"calls a value that cannot be followed: {function.why}")
     if not callable(function):
         m.fail("a value is not callable")
     name = function.__name__
@@ -147,7 +155,9 @@ _MODELS[divmod] = lambda m, a, b, /: (binary(m, ast.FloorDiv(), a, b), binary(m,
 _MODELS[tuple] = lambda m, values=(), /: make_tuple(items_of(m, values))
 _MODELS[list] = lambda m, values=(), /: m.allocate(list, items_of(m, values))
 _MODELS[set] = lambda m, values=(), /: m.allocate(set, items_of(m, values))
-_MODELS[frozenset] = lambda m, values=(), /: Collection(set, items_of(m, values))
+_MODELS[frozenset] = lambda m, values=(), /: replace(
+    m.store[m.allocate(set, items_of(m, values))], is_frozenset=True
+)
 _MODELS[iter] = lambda m, values, /: _lazy(m, lambda: items_of(m, values))
 _MODELS[any] = lambda m, values, /: exists(m, items_of(m, values), lambda v: truth(m, v))
 _MODELS[all] = lambda m, values, /: negate(
@@ -171,9 +181,19 @@ def _isqrt(m: Machine, value: Value, /) -> Value:
 
 
 @_models(copy.copy)
-def _copy(m: Machine, value: Value, /) -> Value:
+def copy_of(m: Machine, value: Value, /) -> Value:
     held = contents(m, value)
-    return m.allocate(held.kind, held.items) if kind_of(m, value) in (list, set, dict) else value
+    is_mutable = kind_of(m, value) in (list, set, dict) and not held.is_frozenset
+    return m.allocate(held.kind, held.items) if is_mutable else value
+
+
+@_models(copy.deepcopy)
+def _deep_copy(m: Machine, value: Value, /) -> Value:
+    if not is_number(value) and not all(is_number(item.value) for item in items_of(m, value)):
+        m.refuse("copies a nested collection")
+    if kind_of(m, value) not in (int, bool, tuple, list, set):
+        m.refuse("copies a value of a kind that is not supported")
+    return copy_of(m, value)
 
 
 def make_dict(m: Machine, pairs: Iterable[Value]) -> tuple[Item, ...]:
@@ -234,17 +254,13 @@ def _reduce(m: Machine, function: Value, values: Value, start: Value = _MISSING,
 _MODELS[math.prod] = lambda m, values, /: _reduce(m, operator.mul, values, 1)
 
 
-def _are_integers(values: Iterable[Value]) -> bool:
-    return all(is_number(value) and not is_condition(value) for value in values)
-
-
 def _extreme(
     op: str, m: Machine, *args: Value, key: Value = None, default: Value = _MISSING
 ) -> Value:
     def best(members: list[Value]) -> Value:
         if not members:
             return m.fail(f"{op} of nothing") if default is _MISSING else default
-        if key is None and _are_integers(members):
+        if key is None and all(map(is_integer, members)):
             return operation(op, *members)
         leader, *others = _keyed(m, members, key)
         for other in others:
@@ -268,7 +284,7 @@ def sort(m: Machine, members: list[Value], key: Value, reverse: Value) -> tuple[
         m.refuse("sorts in an order that depends on the position")
     if key is None and all(type(member) is int for member in members):
         return plain_items(sorted(members, reverse=is_reversed))
-    if key is None and _are_integers(members) and len(members) <= 5:
+    if key is None and all(map(is_integer, members)) and len(members) <= 5:
         ranked = [
             operation(
                 "min", *(operation("max", *some) for some in itertools.combinations(members, n))
@@ -288,17 +304,31 @@ def sort(m: Machine, members: list[Value], key: Value, reverse: Value) -> tuple[
 
 @_models(sorted)
 def _sorted(m: Machine, values: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
+    items = items_of(m, values)
+    is_open = (
+        sum(MAX_GUARDED + 1 if item.loops else item.guard is not True for item in items)
+        > MAX_GUARDED
+    )
+    shapes = {len(i.value) if type(i.value) is tuple else None for i in items}
+    numbers = (part for i in items for part in (i.value if type(i.value) is tuple else (i.value,)))
+    if is_open and key is None and len(shapes) == 1 and all(map(is_number, numbers)):
+        # The order is given up, which does no harm if the members only become options.
+        return m.allocate(list, (item._replace(is_ordered=False) for item in items))
     return with_members(
-        m, values, lambda xs: m.allocate(list, sort(m, xs, key, reverse)), in_order=key is not None
+        m,
+        Collection(tuple, items),
+        lambda xs: m.allocate(list, sort(m, xs, key, reverse)),
+        in_order=key is not None,
     )
 
 
 @_models(reversed)
 def _reversed(m: Machine, values: Value, /) -> Value:
-    if isinstance(values, Range) and values.count is not None:
-        last = add(values.start, mul(values.step, sub(values.count, 1)))
-        backwards = Range(last, mul(values.step, -1), values.count)
-        return _lazy(m, lambda: items_of(m, backwards))
+    if isinstance(values, Range):
+        numbers = backwards(m, values)
+        return _lazy(m, lambda: items_of(m, numbers))
+    if isinstance(values, Ref):
+        m.copied.add(values)  # the iterator would see later changes
     if kind_of(m, values) not in (tuple, list, str, dict):
         m.fail("a value cannot be reversed")
     return _lazy(m, lambda: unrolled(m, items_of(m, values))[::-1])
@@ -345,7 +375,9 @@ def _enumerate(m: Machine, values: Value, start: Value = 0) -> Value:
 
 
 @_models(map)
-def _map(m: Machine, function: Value, *iterables: Value) -> Value:
+def _map(m: Machine, function: Value, first: Value, *others: Value) -> Value:
+    iterables = (first, *others)
+
     def emit(value: Value) -> None:
         m.emit(m.call(function, value if len(iterables) > 1 else (value,), {}))
 
@@ -378,6 +410,11 @@ def _next(m: Machine, values: Value, default: Value = _MISSING, /) -> Value:
 
 @_models(itertools.chain)
 def _chain(m: Machine, *iterables: Value) -> Value:
+    return _flatten(m, iterables)
+
+
+@_models(itertools.chain.from_iterable)
+def _flatten(m: Machine, iterables: Value, /) -> Value:
     return _generated(m, lambda: for_each(m, iterables, lambda part: for_each(m, part, m.emit)))
 
 
@@ -399,6 +436,8 @@ def _product(m: Machine, *iterables: Value, repeat: Value = 1) -> Value:
 def _arrangements(function: Any, m: Machine, values: Value, r: Value = None) -> Value:
     if type(r) is not int and (r is not None or function is not itertools.permutations):
         m.refuse("chooses a number of members that depends on the position")
+    if r is not None and r < 0:
+        m.fail("a negative number of members")
     return with_members(m, values, lambda members: _listed(m, function(members, r)))
 
 

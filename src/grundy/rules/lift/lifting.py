@@ -14,7 +14,15 @@ from grundy.rules.ir import IR, VARIES, Fault, Goto, Loop, Mode, Move, Target, c
 from grundy.rules.lift.interpreter import Interpreter
 from grundy.rules.lift.machine import LiftError, few_values
 from grundy.rules.lift.sequences import adopt, with_members
-from grundy.rules.lift.values import Collection, Item, Opaque, Range, Value, alternatives, is_number
+from grundy.rules.lift.values import (
+    Collection,
+    Item,
+    Opaque,
+    Range,
+    Value,
+    alternatives,
+    is_integer,
+)
 from grundy.rules.states import State, make_state
 
 __all__ = ["UNROLL_LIMITS", "lift"]
@@ -130,11 +138,11 @@ class _Lifting:
         if done < len(values):
             for test, one in self._cases(guard, values[done]):
                 yield from self._states(test, [*values[:done], one, *values[done + 1 :]], done + 1)
-        elif size <= len(values) <= size + len(defaults) and all(map(is_number, values[:size])):
+        elif size <= len(values) <= size + len(defaults) and all(map(is_integer, values[:size])):
             extras = [*values[size:], *defaults[len(values) - size :]]
             for name, value in zip(self.game.extras, extras, strict=True):
                 guard = yield from self._within_choices(guard, name, value)
-            yield from self._gotos(guard, [number(value) for value in values[:size]], extras)
+            yield from self._gotos(guard, values[:size], extras)
         else:
             yield guard, Fault("an option has the wrong shape")
 
@@ -166,7 +174,7 @@ class _Lifting:
             if not (isinstance(value, Term) or value is None or type(value) in (int, bool, str)):
                 self.machine.refuse(f"keeps a {type(value).__name__} in the extra state {name}")
         named = dict(zip(self.game.extras, extras, strict=True))
-        varying = {n for n in self.integers if is_number(named[n]) and type(named[n]) is not bool}
+        varying = {n for n in self.integers if is_integer(named[n])}
         mode = self._mode([VARIES if name in varying else value for name, value in named.items()])
         values = (named[name] if name in varying else 0 for name in self.integers)
         yield guard, Goto(mode, (*position, *values))
@@ -174,11 +182,10 @@ class _Lifting:
     def _finite_values(self, name: str, value: Term) -> list[tuple[Expr, Hashable]]:
         if is_condition(value):
             return [(value, True), (negate(value), False)]
-        listed = {one for one in self.game.choices(name) if type(one) is int}
-        if (values := listed or few_values(value)) is None:
+        choices = self.game.choices(name)
+        listed = {int(one) for one in (*choices, self.game.extras[name]) if isinstance(one, int)}
+        if (values := listed if choices else few_values(value)) is None:
             raise _NotFiniteError(name)
-        if listed and type(default := self.game.extras[name]) is int:
-            values.add(default)
         return [(eq(value, one), one) for one in sorted(values)]
 
     def _mode(self, extras: list[Hashable]) -> int:

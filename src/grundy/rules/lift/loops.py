@@ -6,7 +6,6 @@ or scales by a constant), or made Opaque, or, for a collection that only grows, 
 PENDING.
 """
 
-import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,11 +15,12 @@ from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import add, div, ite, mul, operation
 from grundy.logic.conditions import all_of, any_of, ge, negate
 from grundy.logic.counters import first_solutions
+from grundy.logic.evaluation import MAX_TRIPS
 from grundy.logic.rewriting import assuming, slope, substitute
-from grundy.logic.terms import Expr, Term, is_condition, names_in, var
+from grundy.logic.terms import Expr, Term, names_in, var
 from grundy.rules.ir import Loop
-from grundy.rules.lift.machine import UNBOUND, Machine, Path, Store, beyond, join
-from grundy.rules.lift.sequences import PENDING, frozen, items_of
+from grundy.rules.lift.machine import PENDING, UNBOUND, Machine, Path, Store, beyond, join
+from grundy.rules.lift.sequences import by_loop, exists, frozen, items_of
 from grundy.rules.lift.values import (
     Collection,
     Item,
@@ -28,7 +28,9 @@ from grundy.rules.lift.values import (
     Range,
     Ref,
     Value,
-    is_number,
+    alternatives,
+    is_integer,
+    merge,
     same,
     substitute_value,
 )
@@ -105,17 +107,16 @@ def _turn(m: Machine, body: Body) -> None:
 
 
 def _in_order(m: Machine, items: Sequence[Item], visit: Callable[[Value], None]) -> None:
-    for loops, group in itertools.groupby(items, key=lambda item: item.loops[:1]):
-        if not loops:
-            for item in group:
+    for loop, members in by_loop(items):
+        if loop is None:
+            for item in members:
                 m.branch(item.guard, partial(visit, item.value), lambda: None)
             continue
-        inner = tuple(item._replace(loops=item.loops[1:]) for item in group)
 
-        def turn(k: Expr, inner: tuple[Item, ...] = inner, counter: str = loops[0].counter) -> None:
+        def turn(k: Expr, inner: tuple[Item, ...] = members, counter: str = loop.counter) -> None:
             _in_order(m, substitute_value(inner, {counter: k}), visit)
 
-        _summarise(m, loops[0].turns, turn)
+        _summarise(m, loop.turns, turn)
 
 
 class _Changes:
@@ -134,7 +135,9 @@ class _Changes:
             and isinstance(changed, Collection)
         ):
             return self._one((key, None), held, changed)
-        if same(held.items, changed.items[: len(held.items)]):
+        if same(
+            kept := held.items[: len(held.items) - _is_growing(held)], changed.items[: len(kept)]
+        ):
             return (
                 held if _is_growing(held) else Collection(held.kind, (*held.items, Item(PENDING)))
             )
@@ -155,7 +158,7 @@ class _Changes:
     def _one(self, place: Place, held: Value, changed: Value) -> Value:
         if same(held, changed):
             return held
-        if self.with_symbols and _is_integer(held) and _is_integer(changed):
+        if self.with_symbols and is_integer(held) and is_integer(changed):
             return self.symbols.setdefault(place, var(self.m.new_counter()))
         self.symbols.pop(place, None)
         return self.unknown
@@ -195,10 +198,6 @@ def _settle(m: Machine, bodies: Sequence[Body], changes: _Changes) -> tuple[Stor
                     store[key] = changes.covering(key, store.get(key, UNBOUND), value)
         if all(same(before.get(key), value) for key, value in store.items()):
             return store, ends
-
-
-def _is_integer(value: Value) -> bool:
-    return is_number(value) and not is_condition(value)
 
 
 def _closed_form(
@@ -246,7 +245,11 @@ def _summarise(m: Machine, count: Expr | None, body: Callable[[Expr], None]) -> 
     for log, size in logs:
         log[size:] = map(looped, log[size:])
     m.fail_if(never_ends, "a loop never ends")
-    grown = _grown(m, entry, store, [*ends, *(path for _, path in left)], looped)
+    ends += [path for _, path in left]
+    grown = _grown(m, entry, store, ends, looped)
+    for key, held in store.items() if ends else ():
+        if held is changes.unknown and isinstance(key, tuple):
+            grown |= _flag(m, key, entry.get(key, UNBOUND), held, ends, looped)
 
     def at_turn(turn: Expr, test: Expr, path: Path) -> Path:
         values = {key: substitute_value(v, {counter: turn}) for key, v in path.store.items()}
@@ -265,13 +268,32 @@ def _last_turn(m: Machine, leaves: Expr, counter: str, count: Expr | None) -> tu
     if solutions is None:
         bound = m.new_counter()
         stops = any_of((negate(m.guard), count is not None and ge(var(counter), count), leaves))
-        return False, Term("first", (substitute(stops, {counter: var(bound)}),), (bound,))
+        first = Term("first", (substitute(stops, {counter: var(bound)}),), (bound,))
+        return count is None and ge(first, MAX_TRIPS), first
     sure = [value for test, value in solutions if test is True]
     limits = sure if count is None else [count, *sure]
     never_ends = not limits and negate(any_of(test for test, _ in solutions))
     limit = operation("min", *limits) if limits else operation("max", 0, *(v for _, v in solutions))
     maybe = [ite(test, value, limit) for test, value in solutions if test is not True]
     return never_ends, operation("min", limit, *maybe)
+
+
+def _flag(
+    m: Machine,
+    key: Hashable,
+    start: Value,
+    hidden: Opaque,
+    ends: list[Path],
+    looped: Callable[[Item], Item],
+) -> Store:
+    """Return the final value of a variable that turns either leave alone or set to one constant."""
+    joined = join([Path(path.guard, {}, path.store[key]) for path in ends])
+    changed = [(test, value) for test, value in alternatives(joined.value) if value is not hidden]
+    if len(changed) != 1 or type(changed[0][1]) not in (bool, int, str, type(None)):
+        return {}
+    [(test, value)] = changed
+    is_set = exists(m, [looped(Item(None, test))], lambda _: True)
+    return {key: merge(is_set, value, start)}
 
 
 def _grown(
@@ -291,6 +313,8 @@ def _grown(
             ):
                 m.refuse("changes a collection in a way that cannot be followed")
             added += [looped(frozen(m, item)) for item in after.items[len(held.items) :]]
+        if any(not same(hidden[ref], entry[ref]) for ref in m.copied & entry.keys()):
+            m.refuse("keeps a list that the loop goes on changing; keep a copy of it")
         grown[key] = Collection(held.kind, (*entry[key].items, *added))
     return grown
 

@@ -23,6 +23,7 @@ from grundy.rules.lift.values import (
 )
 
 __all__ = [
+    "PENDING",
     "UNBOUND",
     "DeadEndError",
     "LiftError",
@@ -41,6 +42,8 @@ Store: TypeAlias = dict[Hashable, Value]
 """Variables by (frame, name), the contents of each Ref, and whether each Lazy is used up."""
 
 UNBOUND = Opaque("it may not have a value yet")
+PENDING = Opaque("the collection is read in the loop that fills it")
+"""Stands in a collection for what earlier turns of a loop have added."""
 
 
 class LiftError(Exception):
@@ -116,7 +119,8 @@ class Machine:
         self.faults: list[Item] = []
         self.exits: list[tuple[str, Path]] = []  # each break, continue and return not yet joined
         self.reads: set[Hashable] = set()
-        self.shared: set[Ref] = set()  # collections that may no longer be changed
+        self.shared: set[Ref] = set()  # collections that the running generator may not change
+        self.copied: set[Ref] = set()  # collections of which a copy stands in for the original
         self.frames: list[Frame] = []  # the calls that have not returned
         self.filename, self.line = "", 0
         self._steps = 0
@@ -221,8 +225,24 @@ class Machine:
             self.refuse(problem)
         return self.fork((eq(number, value), partial(apply, value)) for value in sorted(values))
 
+    def require_hashable(self, collection: Collection) -> None:
+        def is_mutable(value: Value) -> bool:
+            if isinstance(value, Collection):
+                return value.kind is not tuple and not value.is_frozenset
+            parts = value.branches if isinstance(value, Choice) else value
+            return isinstance(value, Ref) or (
+                isinstance(parts, tuple) and any(map(is_mutable, parts))
+            )
+
+        for item in collection.items if collection.kind in (set, dict) else ():
+            if item.value is not PENDING and is_mutable(
+                item.value if collection.kind is set else item.value[0]
+            ):
+                self.refuse("puts a list, set or dict in a set, or uses one as a key")
+
     def allocate(self, kind: type, items: Iterable[Item]) -> Ref:
         self.store[ref := Ref()] = Collection(kind, tuple(items))
+        self.require_hashable(self.store[ref])
         return ref
 
 

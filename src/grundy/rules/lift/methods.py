@@ -6,9 +6,9 @@ from functools import partial
 
 from grundy.logic.arithmetic import add, ite, number, operation
 from grundy.logic.conditions import all_of, negate
-from grundy.rules.lift.library import apply_model, make_dict, pairs_of, sort
+from grundy.rules.lift.library import apply_model, copy_of, make_dict, pairs_of, sort
 from grundy.rules.lift.machine import Machine
-from grundy.rules.lift.operators import set_operation
+from grundy.rules.lift.operators import binary, set_operation
 from grundy.rules.lift.sequences import (
     adopt,
     contains,
@@ -27,14 +27,22 @@ from grundy.rules.lift.values import (
     Method,
     Ref,
     Value,
+    View,
     is_number,
     plain_items,
     same,
 )
 
-__all__ = ["assign_item", "call_method", "update_in_place"]
+__all__ = ["assign_item", "call_method", "method_of", "update_in_place"]
 
 _OF_STRINGS = ("lower", "upper", "strip", "startswith", "endswith", "count", "index", "split")
+
+
+def method_of(m: Machine, owner: Value, name: str) -> Method:
+    kind = kind_of(m, owner)
+    if (kind, name) not in _METHODS and not (kind is str and name in _OF_STRINGS):
+        m.refuse(f"uses .{name}, which the prover does not know")
+    return Method(owner, name)
 
 
 def call_method(
@@ -47,7 +55,7 @@ def call_method(
         except (TypeError, ValueError) as error:
             m.fail(str(error))
     if (model := _METHODS.get((kind, name))) is None:
-        m.refuse(f"calls .{name}(), which the prover does not know")
+        m.refuse(f"calls .{name}() with arguments that are not supported")
     return apply_model(m, model, name, (owner, *args), named)
 
 
@@ -55,6 +63,8 @@ def _held(m: Machine, ref: Value) -> Collection:
     held = m.store.get(ref) if isinstance(ref, Ref) else None
     if not isinstance(held, Collection):
         m.refuse("changes a collection that outlives this call or this turn of a loop")
+    if ref in m.copied:
+        m.refuse("changes a collection that is also held elsewhere; keep a copy of it")
     if ref in m.shared:
         m.refuse("changes a collection that a running generator shares with its caller")
     return held
@@ -62,10 +72,17 @@ def _held(m: Machine, ref: Value) -> Collection:
 
 def _put(m: Machine, ref: Value, items: Iterable[Item]) -> None:
     m.store[ref] = Collection(_held(m, ref).kind, tuple(items))
+    m.require_hashable(m.store[ref])
 
 
 def _extend(m: Machine, ref: Value, values: Value, /) -> None:
-    added = items_of(m, values)
+    reads, m.reads = m.reads, set()
+    try:
+        added = items_of(m, values)
+        if ref in m.reads and ref is not values:
+            m.refuse("extends a collection from an iterator that reads it")
+    finally:
+        m.reads |= reads
     _put(m, ref, _held(m, ref).items + added)
 
 
@@ -118,6 +135,8 @@ def update_in_place(m: Machine, op: ast.operator, target: Value, operand: Value)
     kind = kind_of(m, target)
     if kind is list and isinstance(op, ast.Add):
         _extend(m, target, operand)
+    elif isinstance(target, Collection) and target.is_frozenset:
+        return False
     elif kind is set and kind_of(m, operand) is set:
         _put(m, target, set_operation(m, op, target, operand))
     elif kind in (list, set, dict):
@@ -169,13 +188,13 @@ def _get(m: Machine, mapping: Value, key: Value, default: Value = None, /) -> Va
 
 
 def _combine_sets(op: ast.operator, m: Machine, a: Value, b: Value, /) -> Value:
-    return m.allocate(set, set_operation(m, op, a, Collection(set, items_of(m, b))))
+    return binary(m, op, a, Collection(set, items_of(m, b)))
 
 
 def _view(m: Machine, mapping: Value, part: Callable[[Value], Value]) -> Value:
     if isinstance(mapping, Ref):
-        m.shared.add(mapping)  # a view would see later changes
-    return Collection(tuple, plain_items(map(part, pairs_of(m, mapping))))
+        m.copied.add(mapping)  # a view would see later changes
+    return Collection(View, plain_items(map(part, pairs_of(m, mapping))))
 
 
 _METHODS: dict[tuple[type, str], Callable[..., Value]] = {
@@ -203,8 +222,5 @@ _METHODS: dict[tuple[type, str], Callable[..., Value]] = {
     (dict, "keys"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair[0]),
     (dict, "values"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair[1]),
     (dict, "items"): lambda m, mapping, /: _view(m, mapping, lambda pair: pair),
-    **{
-        (kind, "copy"): lambda m, ref, /: m.allocate(kind_of(m, ref), contents(m, ref).items)
-        for kind in (list, set, dict)
-    },
+    **{(kind, "copy"): copy_of for kind in (list, set, dict)},
 }

@@ -8,6 +8,7 @@ from typing import Any
 from grundy.logic.arithmetic import add, div, mul, number, operation, sub
 from grundy.logic.conditions import all_of, any_of, differ, eq, ge, gt, negate
 from grundy.logic.terms import Expr, Term, is_condition
+from grundy.rules.definition import End
 from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.sequences import (
     MAX_MEMBERS,
@@ -20,7 +21,7 @@ from grundy.rules.lift.sequences import (
     truth,
     with_members,
 )
-from grundy.rules.lift.values import Item, Value, is_number
+from grundy.rules.lift.values import Collection, Item, Opaque, Value, is_number
 
 __all__ = ["FLOATS", "binary", "compare", "less", "set_operation", "unary"]
 
@@ -62,7 +63,8 @@ def _binary(m: Machine, op: ast.operator, a: Value, b: Value) -> Value:
         except ArithmeticError as error:
             m.fail(str(error))
     if kinds == {set}:
-        return m.allocate(set, set_operation(m, op, a, b))
+        items, is_frozen = set_operation(m, op, a, b), isinstance(a, Collection) and a.is_frozenset
+        return Collection(set, items, is_frozenset=True) if is_frozen else m.allocate(set, items)
     if isinstance(op, ast.Add) and kinds in ({tuple}, {list}, {str}):
         return (
             a + b
@@ -76,6 +78,8 @@ def _binary(m: Machine, op: ast.operator, a: Value, b: Value) -> Value:
             lambda count: _repeated(m, sequence, count),
             "builds a sequence whose length depends on the position",
         )
+    if isinstance(op, ast.Mod) and isinstance(a, str):
+        return Opaque("it is a formatted string")
     if type(None) in kinds and str not in kinds:
         m.fail("arithmetic on None")
     m.refuse("applies an operator to values of a kind that is not supported")
@@ -166,7 +170,7 @@ def _identical(m: Machine, a: Value, b: Value) -> Expr:
     kind = kind_of(m, a)
     if kind is not kind_of(m, b):
         return False
-    if kind in (int, str, float, tuple, list, set, dict):
+    if kind not in (bool, type(None), End):
         m.refuse("compares values with `is`; use ==")
     return equal(m, a, b)
 

@@ -1,7 +1,8 @@
 """Reading tuples, lists, sets, dicts, ranges and iterators whose members may be unknown."""
 
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -12,8 +13,9 @@ from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, Term, is_condition, span, var
 from grundy.rules.definition import End, Game
 from grundy.rules.ir import Loop
-from grundy.rules.lift.machine import Machine
+from grundy.rules.lift.machine import PENDING, Machine
 from grundy.rules.lift.values import (
+    Cached,
     Choice,
     Closure,
     Collection,
@@ -24,15 +26,18 @@ from grundy.rules.lift.values import (
     Range,
     Ref,
     Value,
+    View,
     is_number,
     plain_items,
     substitute_value,
 )
 
 __all__ = [
+    "MAX_GUARDED",
     "MAX_MEMBERS",
-    "PENDING",
     "adopt",
+    "backwards",
+    "by_loop",
     "contains",
     "contents",
     "equal",
@@ -51,8 +56,6 @@ __all__ = [
 
 MAX_GUARDED = 6
 MAX_MEMBERS = 100_000
-PENDING = Opaque("the collection is read in the loop that fills it")
-"""Stands in a collection for what earlier turns of a loop have added."""
 
 
 def adopt(thing: Any) -> Value:
@@ -67,9 +70,9 @@ def adopt(thing: Any) -> Value:
     if kind in (list, dict):
         return Collection(kind, plain_items(map(adopt, thing.items() if kind is dict else thing)))
     if kind in (set, frozenset):
-        return Collection(set, plain_items(map(adopt, thing)))
+        return Collection(set, plain_items(map(adopt, thing)), kind is frozenset)
     if kind.__name__ == "_lru_cache_wrapper":
-        return adopt(thing.__wrapped__)
+        return Cached(adopt(thing.__wrapped__))
     if isinstance(thing, FunctionType | BuiltinFunctionType | ModuleType | type | Game):
         return thing
     return Opaque(f"it is a {kind.__name__}")
@@ -95,20 +98,29 @@ def kind_of(m: Machine, value: Value) -> type:
     return held.kind if isinstance(held, Collection) else type(held)
 
 
-def frozen(m: Machine, value: Value) -> Value:
-    """Return a copy of `value` that depends on nothing in the store."""
-    match value := contents(m, value):
-        case Item(inner):
-            return value._replace(value=frozen(m, inner))
-        case tuple():
-            return tuple(frozen(m, part) for part in value)
-        case Collection(kind, items):
-            return Collection(kind, frozen(m, items))
-        case Choice(branches):
-            return Choice(frozen(m, branches))
-        case Lazy() | Closure() | Method():
-            return Opaque("a function or iterator is passed out of a loop")
-    return value
+def frozen(m: Machine, value: Value, *, is_kept: bool = True) -> Value:
+    """Return a copy of `value` that depends on nothing in the store.
+
+    If the copy is kept in place of the original, the original may no longer change.
+    """
+
+    def copy(part: Value) -> Value:
+        if is_kept and isinstance(part, Ref):
+            m.copied.add(part)
+        match part := contents(m, part):
+            case Item(inner):
+                return part._replace(value=copy(inner))
+            case tuple():
+                return tuple(map(copy, part))
+            case Collection(_, items):
+                return replace(part, items=copy(items))
+            case Choice(branches):
+                return Choice(copy(branches))
+            case Lazy() | Closure() | Method():
+                return Opaque("a function or iterator is passed out of a loop")
+        return part
+
+    return copy(value)
 
 
 def make_tuple(items: Iterable[Item]) -> Value:
@@ -126,7 +138,7 @@ def items_of(m: Machine, value: Value) -> tuple[Item, ...]:
         case Collection(kind, items) if kind is dict:
             return tuple(item._replace(value=item.value[0]) for item in items)
         case Collection(kind, items):
-            return _distinct(m, items) if kind is set else items
+            return _distinct(m, _renamed(m, items)) if kind is set else _renamed(m, items)
         case Range():
             return _range_items(m, value)
         case Lazy(produce):
@@ -140,6 +152,40 @@ def items_of(m: Machine, value: Value) -> tuple[Item, ...]:
         case Opaque(why):
             m.refuse(f"uses a value that cannot be followed: {why}")
     m.fail("a value is not iterable")
+
+
+def _renamed(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:
+    """Give the items new counters, so that two readings of one collection are two loops."""
+    names = {loop.counter: m.new_counter() for item in items for loop in item.loops}
+    if not names:
+        return items
+    renamed = substitute_value(items, {old: var(new) for old, new in names.items()})
+    return tuple(
+        item._replace(loops=tuple(Loop(names[counter], turns) for counter, turns in item.loops))
+        for item in renamed
+    )
+
+
+def by_loop(items: Iterable[Item]) -> Iterator[tuple[Loop | None, tuple[Item, ...]]]:
+    """Yield each outermost loop with the items of one of its turns; None with items in no loop."""
+    for counter, group in itertools.groupby(
+        items, lambda i: i.loops[0].counter if i.loops else None
+    ):
+        members = tuple(group)
+        if counter is None:
+            yield None, members
+            continue
+        counts = dict.fromkeys(item.loops[0].turns for item in members)
+        inner = (
+            item._replace(
+                loops=item.loops[1:],
+                guard=all_of(
+                    (len(counts) == 1 or gt(item.loops[0].turns, var(counter)), item.guard)
+                ),
+            )
+            for item in members
+        )
+        yield Loop(counter, operation("max", *counts)), tuple(inner)
 
 
 def _choice_items(m: Machine, branches: Iterable[tuple[Expr, Value]]) -> tuple[Item, ...]:
@@ -185,25 +231,27 @@ def _distinct(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:
     return tuple(item._replace(is_ordered=is_single) for item in kept)
 
 
+def backwards(m: Machine, numbers: Range) -> Range:
+    if numbers.count is None:
+        m.fail("an endless count cannot be reversed")
+    last = add(numbers.start, mul(numbers.step, sub(numbers.count, 1)))
+    return Range(last, mul(numbers.step, -1), numbers.count)
+
+
 def unrolled(m: Machine, items: Iterable[Item]) -> list[Item]:
     """Return the same items without loops, or refuse."""
     found: list[Item] = []
-    for loops, group in itertools.groupby(items, key=lambda item: item.loops[:1]):
-        members = list(group)
-        if not loops:
+    for loop, members in by_loop(items):
+        if loop is None:
             found += members
             continue
-        counter, count = loops[0]
-        most = span(count)[1]
+        most = span(loop.turns)[1]
         if most is None or most > MAX_MEMBERS or not all(i.is_ordered for i in members):
             m.refuse("needs every member of a collection whose size depends on the position")
         for k in range(most):
             m.step()
-            inner = (
-                item._replace(loops=item.loops[1:], guard=all_of((gt(count, k), item.guard)))
-                for item in members
-            )
-            found += unrolled(m, substitute_value(tuple(inner), {counter: k}))
+            inner = (i._replace(guard=all_of((gt(loop.turns, k), i.guard))) for i in members)
+            found += unrolled(m, substitute_value(tuple(inner), {loop.counter: k}))
     return [item for item in found if item.guard is not False]
 
 
@@ -287,7 +335,7 @@ def equal(m: Machine, a: Value, b: Value) -> Expr:
     kinds = kind_of(m, a), kind_of(m, b)
     if float in kinds and (isinstance(a, Term) or isinstance(b, Term)):
         m.refuse("compares with a float")
-    if dict in kinds or Range in kinds or Method in kinds:
+    if {dict, View, Range, Method, Closure, Cached} & set(kinds):
         m.refuse("compares values of a kind that is not supported")
     if kinds[0] is not kinds[1] or kinds[0] not in (tuple, list, set):
         return not isinstance(a, Term) and not isinstance(b, Term) and bool(a == b)
@@ -365,7 +413,9 @@ def _slice(m: Machine, container: Value, known: list[int | None], bounds: list[V
     if kind is str:
         return container[cut]
     if kind is Range:
-        m.refuse("slices a range")
+        if known != [None, None, -1]:
+            m.refuse("slices a range")
+        return backwards(m, container)
 
     def build(members: list[Value]) -> Value:
         return tuple(members[cut]) if kind is tuple else m.allocate(list, plain_items(members[cut]))

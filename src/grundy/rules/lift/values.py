@@ -15,6 +15,7 @@ from grundy.rules.ir import Loop
 from grundy.rules.lift.source import Definition
 
 __all__ = [
+    "Cached",
     "Choice",
     "Closure",
     "Collection",
@@ -26,7 +27,9 @@ __all__ = [
     "Range",
     "Ref",
     "Value",
+    "View",
     "alternatives",
+    "is_integer",
     "is_number",
     "map_terms",
     "merge",
@@ -62,6 +65,18 @@ class Collection:
 
     kind: type
     items: tuple[Item, ...]
+    is_frozenset: bool = False
+
+
+class View:
+    """The kind of a dict's keys, values or items."""
+
+
+@dataclass(frozen=True)
+class Cached:
+    """A function under `functools.cache`: its results outlive the call."""
+
+    function: Value
 
 
 class Ref:
@@ -89,7 +104,7 @@ class Choice:
     branches: tuple[tuple[Expr, Value], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opaque:
     """A value that is not known; using it ends the lifting."""
 
@@ -105,6 +120,10 @@ class Frame:
     outer: Mapping[str, Any]
     filename: str
     is_captured: bool = False
+
+    def owner(self, name: str) -> "Frame | None":
+        """Return the frame to which a name belongs; None if it is from outside."""
+        return self if name in self.names else self.parent and self.parent.owner(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +143,10 @@ def is_number(value: Value) -> bool:
     return isinstance(value, Term) or type(value) in (int, bool)
 
 
+def is_integer(value: Value) -> bool:
+    return is_number(value) and not is_condition(value)
+
+
 def same(a: Value, b: Value) -> bool:
     """Tell whether two values are surely the same, in type too."""
     if a is b:
@@ -133,10 +156,10 @@ def same(a: Value, b: Value) -> bool:
     if isinstance(a, tuple):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, Collection):
-        return a.kind is b.kind and same(a.items, b.items)
+        return (a.kind, a.is_frozenset) == (b.kind, b.is_frozenset) and same(a.items, b.items)
     if isinstance(a, Choice):
         return same(a.branches, b.branches)
-    return isinstance(a, Term | int | str | Range | Opaque) and bool(a == b)
+    return isinstance(a, Term | int | str | Range) and bool(a == b)
 
 
 def alternatives(value: Value) -> tuple[tuple[Expr, Value], ...]:
