@@ -53,15 +53,22 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     sides = {memoized: options.python_side, compiled: options.side}
-    runs = [(solver, solver(side)) for _ in range(options.repeats) for solver, side in sides.items()]
+    runs = [
+        (solver, solver(side)) for _ in range(options.repeats) for solver, side in sides.items()
+    ]
     each = {}
     for solver, side in sides.items():
         seconds = min(taken for run, (_, taken) in runs if run is solver)
         each[solver] = seconds / side**2
-        print(f"{solver.__name__:9} {side:,} x {side:,}: {seconds:.2f} s, {each[solver] * 1e9:,.1f} ns each")
+        print(
+            f"{solver.__name__:9} {side:,} x {side:,}:",
+            f"{seconds:.2f} s, {each[solver] * 1e9:,.1f} ns each",
+        )
     is_right = all(losses == golden_pairs(sides[solver]) for solver, (losses, _) in runs)
     # The largest of the processes, which is the worker that holds the table.
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
     ratio = each[memoized] / each[compiled]
     print(f"ratio a position: {ratio:,.0f} (target: {LEAST_RATIO:,})")
     print(f"peak memory: {peak / 1e6:,.0f} MB (target: {MOST_BYTES / 1e6:,.0f} MB)")

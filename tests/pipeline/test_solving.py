@@ -164,3 +164,10 @@ def test_bounds_beyond_any_table_do_not_prevent_a_proof(where):
 def test_a_timeout_too_short_for_anything_still_gives_a_standing():
     assert grundy.solve("race", timeout=0.001).standing == "computed"
     assert grundy.check("race", "d > 0", timeout=0.001).verdict != "proved"
+
+
+def test_a_position_too_large_for_the_rules_themselves_is_unknown():
+    game = define(
+        "@game\ndef g(piles: Heaps):\n    yield from [[p] for p in tuple(range(sum(piles)))]"
+    )
+    assert grundy.solve(game, at=[[10**18]]).positions[0].outcome == "unknown"

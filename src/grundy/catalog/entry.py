@@ -1,5 +1,7 @@
 """What the catalog holds for one game."""
 
+import shlex
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,12 +41,12 @@ class Entry(Printed):
         return " ".join((self.game.function.__doc__ or "").split())
 
     def __str__(self) -> str:
-        lines = [self.game.heading, f"  {self.summary}"]
-        for name, value in self.game.constants_text.items():
+        lines = [self.game.heading, textwrap.indent(textwrap.fill(self.summary, 96), "  ")]
+        for name, value in self.game.constants.items():
+            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
             choices = " or ".join(map(str, self.game.choices(name)))
-            lines.append(
-                f"  --set {name}={value.replace(' ', '')}" + (choices and f"  ({choices})")
-            )
+            setting = f"  --set {name}={shlex.quote(text.replace(' ', ''))}"
+            lines.append(f"{setting}  ({choices})" if choices else setting)
         return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:

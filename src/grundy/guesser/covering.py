@@ -44,7 +44,7 @@ def cover(pool: Pool, labels: Mask, width: int, limit: float, budget: Budget) ->
         if (found := search.best_clause(left)) is None:
             return None
         # Later clauses cover ever less for their cost, so this is about the least that is to come.
-        if spent + found.cost * (1 + count(left) / found.hits) / 2 > SLACK * limit:
+        if spent + found.cost * count(left) / found.hits > SLACK * limit:
             return None
         spent += found.cost
         clauses.append(found.atoms)

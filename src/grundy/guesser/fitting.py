@@ -55,6 +55,7 @@ def fit(
             hints, limit = [periodic, *hints], min(limit, length(periodic))
     discover = cache(lambda: [*strongest_waves(columns, labels), *boundary_planes(columns, labels)])
     training = _training_set(columns, labels, TRAINING_POINTS // (3 if is_quick else 1))
+    limit = min(limit, _worthwhile(columns, labels))
     for _ in range(ROUNDS):
         if (
             found := _search(
@@ -70,8 +71,19 @@ def fit(
         wrong = np.flatnonzero(holds(found, columns) != labels)
         if not wrong.size:
             return pruned(found, columns)
+        if length(found) > MAX_LENGTH / 2:  # long and wrong: more data would only make it longer
+            break
         training = np.union1d(training, _some(wrong, TRAINING_POINTS // 10))
     return periodic
+
+
+def _worthwhile(columns: Columns, labels: Mask) -> float:
+    """Return the length past which a formula only lists points, and will miss the next ones."""
+    rare = labels if 2 * labels.sum() < len(labels) else ~labels
+    has_ended = all(
+        2 * np.abs(column[rare]).max() < np.abs(column).max() for column in columns.values()
+    )
+    return MAX_LENGTH if has_ended else 14 + 0.4 * float(rare.sum())
 
 
 def _some(indices: NDArray[np.intp], count: int) -> NDArray[np.intp]:
@@ -108,7 +120,7 @@ def _search(
     choices = list(bases(columns, labels))[::-1]
     stages = (False, True) if len(columns) > 1 and discover else (False,)
     for is_wide in stages:
-        for basis in choices:
+        for basis in choices[: 1 if is_wide else None]:
             if best is not None and length(best) <= GOOD_ENOUGH[is_wide]:
                 return best
             tried = [*hints, *(discover() if discover and is_wide else ())]

@@ -73,7 +73,11 @@ class Samples:
         )
 
     def guess(
-        self, hints: Sequence[Expr], budget: Budget, offered: Expr | None = None
+        self,
+        hints: Sequence[Expr],
+        budget: Budget,
+        offered: Expr | None = None,
+        limit: float = MAX_LENGTH,
     ) -> Pattern | None:
         """Return a pattern that fits; with the `offered` wins if they do, and none is shorter."""
         won = self.having(Outcome.WIN)
@@ -81,11 +85,11 @@ class Samples:
             shorter = fit(self.columns, won, hints, budget, min(length(offered), MAX_LENGTH / 3))
             wins: Expr | None = offered if shorter is None else shorter
         else:
-            wins = fit(self.columns, won, hints, budget)
+            wins = fit(self.columns, won, hints, budget, limit)
         if wins is None:
             return None
         others = self.within(~won)
-        draws = fit(others.columns, others.having(Outcome.DRAW), [*hints, wins], budget)
+        draws = fit(others.columns, others.having(Outcome.DRAW), [*hints, wins], budget, limit)
         return None if draws is None else Pattern(wins, draws)
 
 
@@ -139,7 +143,7 @@ def start_tables(
         if not is_first and not subject.game.heaps and (bound + 1) ** dimensions > MAX_CELLS:
             return
         allowed = budget.within(
-            min(FIRST_SECONDS, budget.seconds / 3) if is_first else 2 * (end - started) + 0.2
+            min(FIRST_SECONDS, budget.seconds / 3) if is_first else end - started + 0.2
         )
         try:
             evidence = start_table(tabulator, bound, allowed)

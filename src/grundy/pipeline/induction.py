@@ -8,6 +8,7 @@ import numpy as np
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.guesser.features import length
+from grundy.guesser.fitting import MAX_LENGTH
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, conjuncts, eq
@@ -26,15 +27,20 @@ from grundy.solver.cells import CODES
 from grundy.solver.sweep import Box, volume
 from grundy.solver.tables import Tabulator
 
-__all__ = ["DisprovedError", "Induction"]
+__all__ = ["DisprovedError", "Induction", "NoPatternError"]
 
 MAX_CELLS = 1 << 24
-PATIENT_CELLS = 1 << 16  # in several dimensions, a pattern that needs more is out of reach
-PATIENT_FAILURES = 3
+PATIENT_CELLS = 1 << 15  # in several dimensions, a pattern that needs more is out of reach
+PATIENT_FAILURES = 2
 MAX_ROUNDS = 14
 NEAR = 64
-NO_PATTERN = "no linear or periodic pattern fits the table"
 TRUSTED_LENGTH = 36.0
+FIRST_LENGTH = 50.0  # longer formulas are sought only in the last, large table
+
+
+class NoPatternError(NoProofError):
+    def __init__(self) -> None:
+        super().__init__("no linear or periodic pattern fits the table")
 
 
 class DisprovedError(NoProofError):
@@ -68,15 +74,21 @@ class Induction:
         self._rule_out_faults(invariants)
         prover, box = Prover(self.oracle, invariants), self._first_box()
         patterns: list[Pattern | None] = [None] * len(self.ir.modes)
-        failure, failures = NoProofError(NO_PATTERN), 0
+        failure: NoProofError = NoPatternError()
+        failures = 0
         stuck = None
         for round_number in range(MAX_ROUNDS):
             broken, before = None, list(patterns)
             try:
-                samples = self._samples(box, invariants, may_escape=round_number % 2 == 1 or stuck is not None)
-                guessed = self._guess(samples, patterns)
+                samples = self._samples(
+                    box, invariants, may_escape=round_number % 2 == 1 or stuck is not None
+                )
+                guessed = self._guess(
+                    samples, patterns, MAX_LENGTH if failures >= PATIENT_FAILURES else FIRST_LENGTH
+                )
+                failures += guessed is None or (guessed != before and not _are_short(guessed))
                 if guessed is None:
-                    failure, failures = NoProofError(NO_PATTERN), failures + 1
+                    failure = NoPatternError()
                 elif guessed == stuck:
                     break
                 elif guessed == before or _are_short(guessed) or self._is_last(box):
@@ -95,10 +107,12 @@ class Induction:
                 if isinstance(failure, DisprovedError) or stuck is not None:
                     break
                 raise
-            is_hopeless = volume(box) > PATIENT_CELLS or failures > PATIENT_FAILURES
-            if len(box) > 1 and None in patterns and is_hopeless:
+            is_in_vain = len(box) > 1 and broken is None and failures >= PATIENT_FAILURES
+            if is_in_vain and volume(box) > PATIENT_CELLS and None in patterns:
                 break
             box = self._next_box(box, broken)
+            while is_in_vain and volume(box) <= PATIENT_CELLS:
+                box = self._next_box(box, None)
             if volume(box) * len(self.ir.modes) > MAX_CELLS:
                 break
         raise failure
@@ -131,7 +145,7 @@ class Induction:
         terms = [term for _, move in ir.moves() for term in move.terms]
         side = first_side(len(ir.variables))
         for constant in sorted(constants_in(*terms)):
-            if (2 * constant + 2) ** len(ir.variables) * len(ir.modes) <= 4 * PATIENT_CELLS:
+            if (2 * constant + 2) ** len(ir.variables) * len(ir.modes) <= 8 * PATIENT_CELLS:
                 side = max(side, 2 * constant + 2)
         extras = (range(min(value, 0), max(value + 2, side)) for value in ir.initial.values())
         return (*[range(side)] * len(ir.position), *extras)
@@ -169,7 +183,7 @@ class Induction:
         ]
 
     def _guess(
-        self, samples: list[Samples], patterns: list[Pattern | None]
+        self, samples: list[Samples], patterns: list[Pattern | None], limit: float
     ) -> list[Pattern] | None:
         """Update `patterns` to fit the samples, and return them if each mode has one."""
         found: list[Pattern] = []
@@ -177,7 +191,7 @@ class Induction:
             known = patterns[mode]
             if known is None or not sample.agree(known):
                 hints = [*self.hints, *(part for pattern in found[:2] for part in pattern)]
-                known = sample.guess(hints, self.oracle.budget, None if mode else self.claim)
+                known = sample.guess(hints, self.oracle.budget, None if mode else self.claim, limit)
             patterns[mode] = known
             if known is None:
                 return None

@@ -16,7 +16,7 @@ from grundy.logic.terms import Expr
 from grundy.patterns.certificate import from_certificate, to_certificate
 from grundy.patterns.proof import INDUCTION, WINDOW, Pattern, Proof
 from grundy.pipeline.evidence import Evidence, start_tables
-from grundy.pipeline.induction import DisprovedError, Induction
+from grundy.pipeline.induction import DisprovedError, Induction, NoPatternError
 from grundy.pipeline.wording import Wording, cases
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.rules.definition import Game
@@ -25,10 +25,11 @@ from grundy.solver.tables import Tabulator
 
 __all__ = ["Inquiry", "Proved"]
 
-WORDING_SECONDS = 3.0
+WORDING_SECONDS = 2.0
 # A conjecture must foretell a table this many times as wide as the one that it was fitted to.
 FORESIGHT = {1: 4}
 POINTS_PER_WORD = 6
+CONJECTURE_LENGTH = 45.0
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Inquiry:
         self.evidence: Evidence | None = None
         self.oracle: Oracle | None = None
         self.reason = "the time ran out"
-        self.is_disproved = False
+        self.is_hopeless = False  # guessing has already failed on the starts
 
     def tables(self, seconds: float) -> Iterator[Evidence]:
         """Yield larger tables of the starts than the last, for about this long."""
@@ -91,21 +92,24 @@ class Inquiry:
         except OutOfTimeError:
             return None
         except (NoProofError, TooLargeError) as error:
-            self.reason, self.is_disproved = str(error), isinstance(error, DisprovedError)
+            self.reason, is_only_starts = str(error), len(ir.modes) == 1 and not ir.initial
+            self.is_hopeless = isinstance(error, DisprovedError) or (
+                isinstance(error, NoPatternError) and is_only_starts and subject.starts is True
+            )
             return None
         return Proved(proof, certificate, strategy)
 
     def conjecture(self) -> Pattern | None:
         """Return a short pattern of the starts that foretold the outer part of the table."""
         evidence = self.evidence
-        if evidence is None or evidence.listed is not None or self.is_disproved:
+        if evidence is None or evidence.listed is not None or self.is_hopeless:
             return None
         samples, hints = evidence.samples, [self.subject.starts]
         sizes = np.max(list(samples.columns.values()), axis=0)
         inner = samples.within(
             sizes <= sizes.max(initial=0) // FORESIGHT.get(len(samples.columns), 2)
         )
-        pattern = inner.guess(hints, self.budget)
+        pattern = inner.guess(hints, self.budget, limit=CONJECTURE_LENGTH)
         if pattern is None or not samples.agree(pattern):
             return None
         if len(samples.codes) < 16 + POINTS_PER_WORD * sum(map(length, pattern)):

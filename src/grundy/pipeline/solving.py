@@ -18,7 +18,7 @@ from grundy.solver.tables import Tabulator
 
 __all__ = ["Finding", "answers", "solve_game"]
 
-TABLE_SECONDS = (0.7, 4.0)  # the second is spent only if the first shows no pattern
+TABLE_SECONDS = (0.5, 1.2)  # the second is spent only if the first shows no pattern
 SHOWN_POSITIONS = 12
 BY_TABLE = "retrograde analysis"
 
@@ -74,7 +74,8 @@ def _findings(inquiry: Inquiry, share: float) -> Iterator[Finding]:
         return
     assert inquiry.evidence
     yield _computed(inquiry, inquiry.evidence)
-    for seconds in TABLE_SECONDS:
+    can_guess = not (inquiry.is_hopeless or inquiry.subject.game.heaps)
+    for seconds in TABLE_SECONDS[: 2 if can_guess else 1]:
         bound = inquiry.evidence.bound
         for evidence in inquiry.tables(min(seconds, inquiry.budget.seconds * share / 3)):
             yield _computed(inquiry, evidence)

@@ -32,7 +32,7 @@ MAX_WINDOW = 200_000
 
 
 class Wording:
-    """Nothing here changes what is true; when its time is spent, the long forms stay."""
+    """Nothing here changes what is true; when its time is spent, conditions are only pruned."""
 
     def __init__(self, oracle: Oracle, budget: Budget) -> None:
         self.oracle, self.budget, self.ir = oracle, budget, oracle.ir
@@ -72,7 +72,6 @@ class Wording:
         """Return a short condition between `needed` and `allowed`, given `context`."""
         best = allowed
         with suppress(NoProofError, OutOfTimeError):
-            self.budget.check()
             decided = all_of((context, any_of((needed, negate(allowed)))))
             columns = self._points(decided, allowed, names)
             for shorten in (self._pruned, self._fitted):
@@ -96,7 +95,8 @@ class Wording:
         if (size := length(condition)) <= (SHORT if len(columns) > 1 else SHORT / 2):
             return condition
         hints, labels = [condition] * (size < 2 * MAX_LENGTH), holds(condition, columns)
-        found = fit(columns, labels, hints, self.budget, min(size, MAX_LENGTH), is_quick=True)
+        limit = min(size, MAX_LENGTH / 3)
+        found = fit(columns, labels, hints, self.budget, limit, is_quick=True)
         return condition if found is None else found
 
     def _points(self, condition: Expr, about: Expr, names: Sequence[str]) -> Columns:
@@ -112,7 +112,6 @@ class Wording:
         with suppress(NoProofError, OutOfTimeError):
             for name in sorted(names_in(expr)):
                 for term, test, yes, no in branching(name, expr):
-                    self.budget.check()
                     for when, value in ((test, yes), (negate(test), no)):
                         if self.oracle.find(context, negate(when)) is None:
                             return self.straightened(replace_terms(expr, {term: value}), context)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from grundy.answer import Outcome
 from grundy.logic.conditions import all_of, any_of, ge, gt
+from grundy.logic.counters import first_solutions
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import Pattern, Ranks
+from grundy.rules.definition import WIN
 from grundy.rules.ir import IR, Goto, Move, Target
 from grundy.rules.states import LEFT_BY
 
-__all__ = ["BrokenError", "Equations", "descends"]
+__all__ = ["BrokenError", "Equations", "descends", "for_some_choice", "wins_at_once"]
 
 
 class BrokenError(Exception):
@@ -27,6 +29,18 @@ def descends(before: Sequence[Expr], after: Sequence[Expr]) -> Expr:
     for old, new in reversed(list(zip(before, after, strict=True))):
         falls = any_of((all_of((ge(old), gt(old, new))), all_of((ge(old, new), falls))))
     return falls
+
+
+def for_some_choice(move: Move, condition: Expr) -> Expr:
+    """Return where `move` has legal counters that meet `condition`, as far as that is simple."""
+    found = all_of((move.is_legal, condition))
+    for counter, _ in reversed(move.loops):
+        found = any_of(test for test, _ in first_solutions(found, counter) or ())
+    return found
+
+
+def wins_at_once(moves: Sequence[Move]) -> Expr:
+    return any_of(for_some_choice(move, True) for move in moves if move.target is WIN)
 
 
 @dataclass(frozen=True)

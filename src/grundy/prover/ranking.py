@@ -1,98 +1,44 @@
 """Finding a ranking: proof that the winner cannot be kept waiting for ever.
 
-A template gives each piece of each mode a tuple of linear functions with unknown coefficients. Z3
-fits them to sampled moves, and a move on which the fit does not fall becomes a new sample.
+A template is fitted to sampled moves, and a move on which the fit does not fall becomes a new
+sample.
 """
 
 import itertools
-import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.limits.budget import OutOfTimeError
-from grundy.logic.arithmetic import add, combine, ite, mod
-from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, ne, negate
-from grundy.logic.counters import first_solutions, stretches
+from grundy.logic.arithmetic import add, ite
+from grundy.logic.conditions import all_of, any_of, ne, negate
+from grundy.logic.counters import stretches
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.rewriting import substitute
-from grundy.logic.sampling import constants_in, point_at
-from grundy.logic.terms import Expr, Term, names_in, subterms, var
+from grundy.logic.sampling import point_at
+from grundy.logic.terms import Expr, var
 from grundy.patterns.proof import Ranks, Strategy
-from grundy.prover.equations import BrokenError, Equations, descends
+from grundy.prover.equations import BrokenError, Equations, descends, for_some_choice, wins_at_once
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.strategy import find_strategy
-from grundy.rules.definition import WIN
-from grundy.rules.ir import IR, Goto, Move
+from grundy.prover.templates import Sample, Spot, Template, splits_for
+from grundy.rules.ir import Goto, Move
 from grundy.rules.states import State
 
 __all__ = ["rank_best_play", "rank_every_move"]
 
-MAX_COEFFICIENT = 12
-MAX_ROUNDS = 25
-MAX_TEMPLATES = 60
+MAX_ROUNDS = 20
+MAX_SPLITS = 40
 SEARCH_SECONDS = 30.0
-FIT_SECONDS = 1.0
-WHOLE_SECONDS = 0.15
-SEEDS = 10
+SEEDS = 40
 CYCLE_STATES = 200
-
-
-class Spot(NamedTuple):
-    """A state; `outcome` is None if the ranking is to ignore outcomes."""
-
-    mode: int
-    outcome: Outcome | None
-    point: Point
-
-
-class Sample(NamedTuple):
-    """The ranking must fall from `source` to one of the `targets`."""
-
-    source: Spot
-    targets: tuple[Spot, ...]
-
-
-@dataclass(frozen=True)
-class Template:
-    """The piece of a state is the first of its mode's `tests` that holds, if any does."""
-
-    ir: IR
-    levels: int
-    tests: Sequence[Sequence[Expr]]
-
-    def unknowns(self, mode: int, outcome: Outcome | None, piece: int, level: int) -> list[str]:
-        return [f"{mode} {outcome} {piece} {level} {name}" for name in (*self.ir.variables, "1")]
-
-    def at(self, spot: Spot) -> list[Expr]:
-        """Return the rank of a state, in terms of the unknown coefficients."""
-        tests = self.tests[spot.mode]
-        piece = next((i for i, test in enumerate(tests) if evaluate(test, spot.point)), len(tests))
-        factors = [*(spot.point[name] for name in self.ir.variables), 1]
-        return [
-            combine(
-                zip(
-                    map(var, self.unknowns(spot.mode, spot.outcome, piece, level)),
-                    factors,
-                    strict=True,
-                )
-            )
-            for level in range(self.levels)
-        ]
-
-    def filled(self, mode: int, outcome: Outcome | None, fit: Point) -> tuple[Expr, ...]:
-        def linear(piece: int, level: int) -> Expr:
-            weights = (fit.get(name, 0) for name in self.unknowns(mode, outcome, piece, level))
-            return combine(zip((*map(var, self.ir.variables), 1), weights, strict=True))
-
-        ranks = [linear(len(self.tests[mode]), level) for level in range(self.levels)]
-        for piece, test in reversed(list(enumerate(self.tests[mode]))):
-            ranks = [ite(test, linear(piece, level), rank) for level, rank in enumerate(ranks)]
-        return tuple(ranks)
+FEW_CHOICES = 8
+MISSED_PER_FIT = 8
 
 
 def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] | None:
@@ -103,39 +49,177 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
         found = []
         for mode, move in ir.moves():
             if isinstance(target := move.target, Goto):
-                falls = descends(
-                    ranks[mode].win, [ir.after(rank, target) for rank in ranks[target.mode].win]
-                )
-                if (
-                    point := oracle.find(invariants[mode], move.is_legal, negate(falls))
-                ) is not None:
-                    found.append(_step(ir, Spot(mode, None, point), move, None))
+                after = [ir.after(rank, target) for rank in ranks[target.mode].win]
+                stalled = negate(descends(ranks[mode].win, after))
+                if (point := oracle.find(invariants[mode], move.is_legal, stalled)) is not None:
+                    found.append(_step(oracle, Spot(mode, None, point), move))
         return found
 
     total = (add(*map(var, ir.position)),)
     if not (samples := stalls(plain := [Ranks(total, total)] * len(ir.modes))):
         return plain
-    if _has_cycle(oracle, invariants):
+    if _has_cycle(oracle, invariants[0]):
         return None
-    samples += [
-        s for mode, inside in enumerate(invariants) for s in _seeds(oracle, mode, inside, None)
-    ]
+    for mode, inside in enumerate(invariants):
+        samples += _steps(oracle, mode, inside, None)
     for levels in range(1, min(len(ir.variables) + (len(ir.modes) > 1), 3) + 1):
         template = Template(ir, levels, [()] * len(ir.modes))
-        if ranks := _fit(oracle, template, (None, None), samples, stalls):
+        if ranks := _refine(oracle, template, samples, stalls, by_outcome=False):
             return ranks
     return None
 
 
-def _has_cycle(oracle: Oracle, invariants: Sequence[Expr]) -> bool:
+def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], list[Strategy]]:
+    """Return a ranking that falls on every move from a loss, and a strategy on which it falls."""
+    whole = oracle.budget
+    oracle.budget = whole.within(min(SEARCH_SECONDS, 0.8 * whole.seconds))
+    try:
+        search = _BestPlay(oracle, equations)
+        singles = [
+            Template(oracle.ir, 1, t) for t in itertools.islice(splits_for(equations), MAX_SPLITS)
+        ]
+        attempts = [
+            (search.fits, singles[0]),
+            *(
+                (search.fits_with_detours, replace(t, is_shared=True))
+                for t in singles[1:2]
+                if len(oracle.ir.modes) > 1
+            ),
+            *((search.fits, template) for template in singles[1:2]),
+            *((search.fits, replace(template, levels=2)) for template in singles[:2]),
+            *((search.fits, template) for template in singles[2:]),
+        ]
+        if any(fits(template) for fits, template in attempts):
+            return search.ranks, search.strategies
+    except OutOfTimeError:
+        pass
+    finally:
+        oracle.budget = whole
+    raise NoProofError(
+        "the pattern fits the moves, but play can go round in circles, and no ranking was found "
+        "to show that the winner makes progress"
+    )
+
+
+class _BestPlay:
+    def __init__(self, oracle: Oracle, equations: Equations) -> None:
+        self.oracle, self.equations, self.ir = oracle, equations, oracle.ir
+        self.ranks: list[Ranks] = []
+        self.strategies: list[Strategy] = []
+        self.samples: list[Sample] = []
+        self.wins: list[Sample] = []
+        for mode in range(len(self.ir.modes)):
+            self.samples += _steps(oracle, mode, equations.states(mode, Outcome.LOSS), Outcome.LOSS)
+            goes_on = negate(wins_at_once(self.ir.modes[mode].moves))
+            for point in _spread(oracle, all_of((equations.states(mode, Outcome.WIN), goes_on))):
+                self.samples += self._winning_moves(mode, point)
+
+    def fits(self, template: Template) -> bool:
+        return bool(_refine(self.oracle, template, self.samples, self._stalls, by_outcome=True))
+
+    def fits_with_detours(self, template: Template) -> bool:
+        """Ask nothing of the losses that the winner can avoid: they get a top place of 1."""
+
+        def stalls(ranks: list[Ranks]) -> list[Sample]:
+            ranked, lifted = replace(self.equations, ranks=ranks), []
+            for mode, (win, loss) in enumerate(ranks):
+                moves = self.ir.modes[mode].moves
+                stalled = (
+                    for_some_choice(m, negate(ranked.progresses(mode, m.target, Outcome.LOSS)))
+                    for m in moves
+                )
+                lifted.append(Ranks((0, *win), (ite(any_of(stalled), 1, 0), *loss)))
+            return list(map(with_replies, self._stalls(lifted)))
+
+        with_replies = partial(self._with_replies, template)
+        samples = list(map(with_replies, self.wins))
+        with suppress(NoProofError):
+            return bool(_refine(self.oracle, template, samples, stalls, by_outcome=True))
+        return False
+
+    def _stalls(self, ranks: list[Ranks]) -> list[Sample]:
+        oracle, ranked, found = self.oracle, replace(self.equations, ranks=ranks), []
+        for mode, move in self.ir.moves():
+            stalled = negate(ranked.progresses(mode, move.target, Outcome.LOSS))
+            if (
+                point := oracle.find(ranked.states(mode, Outcome.LOSS), move.is_legal, stalled)
+            ) is not None:
+                found.append(_step(oracle, Spot(mode, Outcome.LOSS, point), move))
+        self.ranks, self.strategies = ranks, []
+        for mode in () if found else range(len(ranks)):
+            try:
+                self.strategies.append(find_strategy(oracle, ranked, mode))
+            except BrokenError as broken:
+                found += self._winning_moves(mode, broken.point) or [
+                    Sample(Spot(mode, None, broken.point), ())
+                ]
+        return found
+
+    def _winning_moves(self, mode: int, point: Point) -> list[Sample]:
+        """Return the choice that the winner has at a state, unless the game can end there."""
+        targets = []
+        for move in self.ir.modes[mode].moves:
+            for choice in _choices(
+                self.oracle, move, self.equations.serves(mode, move, Outcome.WIN), point
+            ):
+                if not isinstance(move.target, Goto):
+                    return []
+                targets.append(
+                    (Spot(move.target.mode, Outcome.LOSS, self.ir.reach(move.target, choice)), ())
+                )
+        found = [Sample(Spot(mode, Outcome.WIN, point), tuple(targets))] if targets else []
+        self.wins += found
+        return found
+
+    def _with_replies(self, template: Template, sample: Sample) -> Sample:
+        def replies(loss: Spot) -> Iterator[Spot]:
+            for move in self.ir.modes[loss.mode].moves:
+                for piece in (
+                    template.pieces(move.target.mode) if isinstance(move.target, Goto) else ()
+                ):
+                    assert isinstance(move.target, Goto)
+                    within = all_of((move.is_legal, self.ir.after(piece, move.target)))
+                    for choice in _choices(self.oracle, move, within, loss.point):
+                        yield Spot(
+                            move.target.mode, Outcome.WIN, self.ir.reach(move.target, choice)
+                        )
+
+        return Sample(sample.source, tuple((t, tuple(replies(t))) for t, _ in sample.targets))
+
+
+def _refine(
+    oracle: Oracle,
+    template: Template,
+    samples: list[Sample],
+    stalls: Callable[[list[Ranks]], list[Sample]],
+    *,
+    by_outcome: bool,
+) -> list[Ranks] | None:
+    """Return ranks of this template on which `stalls` finds nothing. Adds to `samples`."""
+    demands: list[Expr] = []
+    active: list[Expr] = []  # Z3 sees only the demands that some fit has missed
+    fit: Point | None = {}
+    for _ in range(MAX_ROUNDS):
+        demands += map(template.demand, samples[len(demands) :])
+        while fit is not None and (
+            missed := [d for d in demands if not evaluate(d, defaultdict(int, fit))]
+        ):
+            active += missed[:: len(missed) // MISSED_PER_FIT + 1]
+            fit = template.fit(oracle, active)
+        if fit is None:
+            return None
+        if not (more := stalls(ranks := template.ranks(fit, by_outcome=by_outcome))):
+            return ranks
+        samples += more
+    return None
+
+
+def _has_cycle(oracle: Oracle, first: Expr) -> bool:
     """Tell whether play is seen to go round in a circle among a few small states."""
-    ir = oracle.ir
+    ir, columns = oracle.ir, oracle.samples(first)
     options: dict[State, list[State]] = {}
-    columns = oracle.samples(invariants[0])
-    pending = [
-        (0, point_at(columns, i))
-        for i in range(min(len(columns[ir.position[0]]), CYCLE_STATES // 2))
-    ]
+    count = min(len(columns[ir.position[0]]), CYCLE_STATES // 2)
+    pending = [(0, point_at(columns, i)) for i in range(count)]
     for mode, point in pending:  # grows as it is read
         if len(options) < CYCLE_STATES and (state := ir.state(mode, point)) not in options:
             with suppress(TooLargeError):
@@ -154,194 +238,40 @@ def _has_cycle(oracle: Oracle, invariants: Sequence[Expr]) -> bool:
     return False
 
 
-def rank_best_play(oracle: Oracle, equations: Equations) -> tuple[list[Ranks], list[Strategy]]:
-    """Return a ranking that falls on every move from a loss, and a strategy on which it falls."""
-    ir = oracle.ir
-    strategies: list[Strategy] = []
-
-    def stalls(ranks: list[Ranks]) -> list[Sample]:
-        ranked, found = replace(equations, ranks=ranks), []
-        for mode, move in ir.moves():
-            falls = ranked.progresses(mode, move.target, Outcome.LOSS)
-            if (
-                point := oracle.find(
-                    ranked.states(mode, Outcome.LOSS), move.is_legal, negate(falls)
-                )
-            ) is not None:
-                found.append(_step(ir, Spot(mode, Outcome.LOSS, point), move, Outcome.WIN))
-        strategies.clear()
-        for mode in () if found else range(len(ir.modes)):
-            try:
-                strategies.append(find_strategy(oracle, ranked, mode))
-            except BrokenError as broken:
-                found.append(_winning_moves(oracle, equations, mode, broken.point))
-        return found
-
-    samples: list[Sample] = []
-    for mode in range(len(ir.modes)):
-        samples += _seeds(oracle, mode, equations.states(mode, Outcome.LOSS), Outcome.LOSS)
-        wins = (
-            _winning_moves(oracle, equations, mode, p)
-            for p in _spread(oracle, equations.states(mode, Outcome.WIN))
-        )
-        samples += [sample for sample in wins if sample.targets]
-    whole = oracle.budget
-    oracle.budget = whole.within(min(SEARCH_SECONDS, 0.8 * whole.seconds))
-    try:
-        for template in itertools.islice(_templates(equations), MAX_TEMPLATES):
-            if ranks := _fit(oracle, template, (Outcome.WIN, Outcome.LOSS), samples, stalls):
-                return ranks, strategies
-    except OutOfTimeError:
-        pass
-    finally:
-        oracle.budget = whole
-    raise NoProofError(
-        "the pattern fits the moves, but play can go round in circles, and no ranking was found "
-        "to show that the winner makes progress"
-    )
-
-
-def _fit(
-    oracle: Oracle,
-    template: Template,
-    outcomes: tuple[Outcome | None, Outcome | None],
-    samples: list[Sample],
-    stalls: Callable[[list[Ranks]], list[Sample]],
-) -> list[Ranks] | None:
-    """Return ranks of this template on which `stalls` finds nothing. Adds to `samples`."""
-    ir = oracle.ir
-    terms = (term for _, move in ir.moves() for term in move.terms)
-    largest = max(constants_in(*terms), default=0) + len(ir.modes) + 4
-    demands: list[Expr] = []
-    for _ in range(MAX_ROUNDS):
-        demands += [
-            any_of(descends(template.at(source), template.at(target)) for target in targets)
-            for source, targets in samples[len(demands) :]
-        ]
-        if (fit := _coefficients(oracle, demands, largest)) is None:
-            return None
-        ranks = [
-            Ranks(*(template.filled(mode, o, fit) for o in outcomes))
-            for mode in range(len(ir.modes))
-        ]
-        if not (more := stalls(ranks)):
-            return ranks
-        samples += more
-    return None
-
-
-def _coefficients(oracle: Oracle, demands: list[Expr], largest: int) -> Point | None:
-    """Return integers that meet the demands; small ones are far more often right beyond them."""
-    from grundy.prover.smt import ask_z3_for_fractions
-
-    oracle.budget.tick("looking for a ranking")
-    unknowns = sorted(frozenset().union(*map(names_in, demands)))
-
-    def within(bound: int) -> list[Expr]:
-        limits = ((var(n), largest * bound if n.endswith(" 1") else bound) for n in unknowns)
-        return [
-            True,
-            *(test for x, most in limits for test in (ge(x, -most), ge(most, x))),
-            *demands,
-        ]
-
-    # Fractions are quick to rule a template out, and a multiple of them will do if need be.
-    if (found := ask_z3_for_fractions(within(MAX_COEFFICIENT), FIT_SECONDS)) is None:
-        return None
-    for bound in (1, 2, 4):
-        with suppress(NoProofError):
-            if (whole := oracle.solve(*within(bound), seconds=WHOLE_SECONDS)) is not None:
-                return whole
-    scale = math.lcm(*(value.denominator for value in found.values()))
-    return {name: int(value * scale) for name, value in found.items()}
-
-
-def _step(ir: IR, source: Spot, move: Move, outcome: Outcome | None) -> Sample:
+def _step(oracle: Oracle, source: Spot, move: Move) -> Sample:
     assert isinstance(move.target, Goto)
-    point = {**{counter: 0 for counter, _ in move.loops}, **source.point}
-    return Sample(source, (Spot(move.target.mode, outcome, ir.reach(move.target, point)),))
+    reached = oracle.ir.reach(move.target, {**{k: 0 for k, _ in move.loops}, **source.point})
+    return Sample(source, ((Spot(move.target.mode, source.outcome and Outcome.WIN, reached), ()),))
 
 
 def _spread(oracle: Oracle, states: Expr) -> list[Point]:
     columns = oracle.samples(states)
-    count, wanted = len(columns[oracle.ir.position[0]]), max(4, SEEDS * 2 // len(oracle.ir.modes))
+    count, wanted = len(columns[oracle.ir.position[0]]), max(4, SEEDS // len(oracle.ir.modes))
     return [
         point_at(columns, i) for i in sorted({count * i // wanted for i in range(wanted)}) if count
     ]
 
 
-def _seeds(oracle: Oracle, mode: int, states: Expr, outcome: Outcome | None) -> Iterator[Sample]:
-    for point in _spread(oracle, states):
-        for move in oracle.ir.modes[mode].moves:
-            with suppress(TooLargeError):
-                choices = list(move.choices(point, 200)) if isinstance(move.target, Goto) else []
-                for choice in choices[:1] + choices[1:][-1:]:
-                    yield _step(
-                        oracle.ir, Spot(mode, outcome, choice), move, outcome and Outcome.WIN
-                    )
+def _steps(oracle: Oracle, mode: int, states: Expr, outcome: Outcome | None) -> Iterator[Sample]:
+    for point, move in itertools.product(_spread(oracle, states), oracle.ir.modes[mode].moves):
+        if isinstance(move.target, Goto):
+            choices = list(_choices(oracle, move, move.is_legal, point))
+            for choice in choices[:1] + choices[1:][-1:]:
+                yield _step(oracle, Spot(mode, outcome, choice), move)
 
 
-def _winning_moves(oracle: Oracle, equations: Equations, mode: int, point: Point) -> Sample:
-    """Return the choice that the winner has at a state; it is empty if the game ends there."""
-    ir, targets = oracle.ir, []
-    for move in ir.modes[mode].moves:
-        wins = substitute(equations.serves(mode, move, Outcome.WIN), point)
-        for counters in _extremes(oracle, wins, [counter for counter, _ in move.loops]):
-            if not isinstance(move.target, Goto):
-                return Sample(Spot(mode, Outcome.WIN, point), ())
-            targets.append(
-                Spot(move.target.mode, Outcome.LOSS, ir.reach(move.target, {**point, **counters}))
-            )
-    return Sample(Spot(mode, Outcome.WIN, point), tuple(targets))
-
-
-def _extremes(oracle: Oracle, condition: Expr, counters: list[str]) -> Iterator[Point]:
-    """Yield solutions for the counters; for one counter, those at which a linear rank is least."""
+def _choices(oracle: Oracle, move: Move, condition: Expr, point: Point) -> Iterator[Point]:
+    """Yield `point` with counters that meet the condition: all of a few, or the ends of many."""
+    counters = [counter for counter, _ in move.loops]
+    condition = substitute(condition, {name: point[name] for name in oracle.ir.variables})
     found = stretches(condition, counters[0]) if len(counters) == 1 else None
     for stretch in found or ():
-        low, high = (
-            pick(evaluate(x, {}) for x in xs)
-            for pick, xs in ((max, stretch.lows), (min, stretch.highs))
-        )
-        yield from (
-            {counters[0]: evaluate(stretch.counter(j), {})} for j in {low, high} if low <= high
-        )
-    for _ in range(8 if found is None else 0):
+        low = max(evaluate(bound, {}) for bound in stretch.lows)
+        high = min(evaluate(bound, {}) for bound in stretch.highs)
+        for j in range(low, high + 1) if high - low < FEW_CHOICES else (low, high):
+            yield {**point, counters[0]: evaluate(stretch.counter(j), {})}
+    for _ in range(FEW_CHOICES if found is None else 0):
         if (solution := oracle.solve(condition)) is None:
             return
-        yield dict.fromkeys(counters, 0) | dict(solution)
+        yield {**point, **dict.fromkeys(counters, 0), **solution}
         condition = all_of((condition, any_of(ne(var(k), value) for k, value in solution.items())))
-
-
-def _wins_at_once(moves: Sequence[Move]) -> Expr:
-    found = []
-    for move in (move for move in moves if move.target is WIN):
-        legal = move.is_legal
-        for counter, _ in reversed(move.loops):
-            legal = any_of(test for test, _ in first_solutions(legal, counter) or ())
-        found.append(legal)
-    return any_of(found)
-
-
-def _templates(equations: Equations) -> Iterator[Template]:
-    ir = equations.ir
-    finishing = [
-        [test] if isinstance(test := _wins_at_once(m.moves), Term) else [] for m in ir.modes
-    ]
-    patterns = [part for pattern in equations.patterns for part in pattern]
-    terms = list(subterms(*(term for _, move in ir.moves() for term in move.terms), *patterns))
-    targets = [move.target for _, move in ir.moves() if isinstance(move.target, Goto)]
-    moving = {n for i, n in enumerate(ir.variables) if any(t.values[i] != var(n) for t in targets)}
-    tests = [gt(var(b), var(a)) for a, b in itertools.combinations(ir.variables, 2)]
-    tests += [t for t in terms if t.op in ("ge", "in") and t.names <= set(ir.variables)]
-    tests = [t for i, t in enumerate(tests) if t not in tests[:i] and negate(t) not in tests[:i]]
-    tests = [test for test in tests if names_in(test) & moving]
-    tests.sort(key=lambda test: (len(names_in(test) - moving), -len(names_in(test))))
-    splits: list[list[Expr]] = [[], *([test] for test in tests)]
-    period = math.lcm(*filter(None, map(modulus_of, terms)))
-    if len(ir.variables) == 1 and 2 < period <= 120:
-        splits.insert(1, [eq(mod(var(ir.position[0]), period), r) for r in range(period - 1)])
-    pairs = [[all_of((a, b)), a, b] for a, b in itertools.combinations(tests, 2)]
-    for levels, some in ((1, splits), (2, splits[:12]), (1, pairs)):
-        for split in some:
-            yield Template(ir, levels, [[*first, *split] for first in finishing])

@@ -1,11 +1,12 @@
 """Finding finitely many plays that together serve every state with a given outcome."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from grundy.answer import Outcome
-from grundy.logic.arrays import holds
+from grundy.logic.arrays import Columns, holds
 from grundy.logic.conditions import any_of, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.printing import show
@@ -51,16 +52,17 @@ def _cover(oracle: Oracle, equations: Equations, mode: int, outcome: Outcome) ->
             stuck += 1
             unserved = select(unserved, slice(1, None if stuck < MAX_STUCK else 0))
             continue
-        best = max(
-            candidates,
-            key=lambda play: (
-                int(holds(play.when, unserved).sum()),
-                -sum(len(show(c)) for c in play.counters),
-            ),
-        )
+        best = max(candidates, key=partial(_merit, unserved))
         plays.append(best)
         unserved = select(unserved, ~holds(best.when, unserved))
     raise NoProofError(f"the winning strategy needs more than {MAX_PLAYS} cases")
+
+
+def _merit(unserved: Columns, play: Play) -> float:
+    """A play is better the more samples it serves, and the shorter it is to write."""
+    return (1 + int(holds(play.when, unserved).sum())) / (
+        40 + sum(len(show(c)) for c in play.counters)
+    )
 
 
 def _plays_at(

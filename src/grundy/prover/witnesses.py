@@ -17,6 +17,7 @@ __all__ = ["generalise"]
 
 MAX_OFFSET = 64
 KEPT = 12
+LISTED_CASES = 4  # up to this modulus, a case for each remainder reads better than a formula
 
 
 def generalise(goal: Expr, counters: Sequence[str], solution: Point) -> Iterator[tuple[Expr, ...]]:
@@ -88,7 +89,7 @@ def _aligned(parts: list[Term], counter: str, root: Expr) -> Iterator[Expr]:
     """Yield the values next to `root` at which some remainder is at an end of its allowed set."""
     for term in parts:
         listing = term.args[0] if term.op == "in" else None
-        if not isinstance(listing, Term) or not (by := modulus_of(listing)):
+        if not isinstance(listing, Term) or (by := modulus_of(listing) or 0) <= LISTED_CASES:
             continue
         if (line := slope(listing.args[0], counter)) and math.gcd(line[0], by) == 1:
             for remainder in dict.fromkeys((term.data[0], term.data[-1])):

@@ -84,7 +84,8 @@ class Runner:
         except _Expired:
             raise OutOfTimeError("the time ran out") from None
         except (Exception, SystemExit) as error:
-            raise RulesError(
+            is_size = isinstance(error, MemoryError | RecursionError | OverflowError)
+            raise (TooManyOptionsError if is_size else RulesError)(
                 f"{self._at(state, None, error)} the rules raised {type(error).__name__}: {error}"
             ) from None
         if len(found) > limit:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Generator, Hashable, Iterator
+from dataclasses import replace
 from types import FunctionType
 
 from grundy.errors import TooLargeError
-from grundy.logic.arithmetic import number
-from grundy.logic.conditions import all_of, among, eq, negate
+from grundy.logic.arithmetic import add, number, sub
+from grundy.logic.conditions import all_of, among, eq, ge, negate
 from grundy.logic.rewriting import assuming, substitute
-from grundy.logic.terms import Expr, Term, is_condition, names_in, var
+from grundy.logic.terms import Expr, Term, is_condition, linear_parts, names_in, subterms, var
 from grundy.rules.definition import End, Game
 from grundy.rules.ir import IR, VARIES, Fault, Goto, Loop, Mode, Move, Target, counter_name
 from grundy.rules.lift.interpreter import Interpreter
@@ -99,7 +100,7 @@ class _Lifting:
         for item in [*m.options(rules, args, constants), *m.faults]:
             m.line = item.line
             for guard, target in self._targets(item):
-                move = _tidy(Move(item.loops, guard, target, item.line))
+                move = _tidy(_recentred(Move(item.loops, guard, target, item.line)))
                 known = {*self.game.position, *self.integers, *(k for k, _ in move.loops)}
                 if any(names_in(term) - known for term in move.terms):
                     m.refuse("uses a value outside the loop that made it")
@@ -204,6 +205,22 @@ class _Lifting:
             if len(self.modes) > MAX_MODES:
                 self.machine.refuse(f"has more than {MAX_MODES} values of its extra state")
         return self.modes[key]
+
+
+def _recentred(move: Move) -> Move:
+    """Let a counter be the coordinate that it sets, where that removes a `max` from the target."""
+    if len(move.loops) != 1:
+        return move
+    [(counter, turns)] = move.loops
+    values = move.target.values if isinstance(move.target, Goto) else ()
+    tested = (term.args[0] for term in subterms(move.guard) if term.op == "in")
+    for atoms in (linear_parts(form)[1] for form in (*values, *tested)):
+        for start, weight in atoms.items():
+            is_natural = start.op == "max" and ge(start) is True and counter not in start.names
+            if is_natural and atoms.get(var(counter)) == weight:
+                shifted = move.choosing([sub(var(counter), start)])
+                return replace(shifted, loops=(Loop(counter, add(turns, start)),))
+    return move
 
 
 def _tidy(move: Move) -> Move:
