@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import json
 import pkgutil
 import re
 import shlex
@@ -33,6 +34,7 @@ def test_a_page(page, command, beside_examples):
         r"^\$ grundy (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M
     ):
         _, out, err = command(*shlex.split(line))
+        out = out if isinstance(out, str) else json.dumps(out) + "\n"
         assert doctest.OutputChecker().check_output(shown, out + err, doctest.ELLIPSIS), out + err
     session = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0

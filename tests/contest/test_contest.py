@@ -15,7 +15,7 @@ NOT_LINEAR = {"divisor_game"}
 def test_a_contest_game_is_proved_from_its_rules(row):
     game = grundy.load(FOLDER / "games" / f"{row['name']}.py")
     positions = [position for position, _ in row["samples"] + row["far"]]
-    solution = grundy.solve(game, where=row["domain"], at=positions, timeout=120)
+    solution = grundy.solve(game, where=row["domain"], at=positions, timeout=60)
     assert solution.standing == ("conjectured" if row["name"] in NOT_LINEAR else "proved")
     assert not list(mistakes(game, row, solution.to_json()))
 

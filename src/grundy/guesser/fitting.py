@@ -116,6 +116,7 @@ def _search(
     discover: Callable[[], list[Expr]] | None,
 ) -> Expr | None:
     best: Expr | None = None
+    narrow_limit = max(limit / 2, GOOD_ENOUGH[True])  # past it, the wide search does better
     constants = set(sorted(constants_in(*hints))[-12:])
     choices = list(bases(columns, labels))[::-1]
     stages = (False, True) if len(columns) > 1 and discover else (False,)
@@ -126,7 +127,7 @@ def _search(
             tried = [*hints, *(discover() if discover and is_wide else ())]
             pool = Pool(features(columns, labels, basis, tried, is_wide=is_wide), constants)
             for is_negated in sorted((False, True), key=lambda flip: (labels ^ flip).sum()):
-                most = limit if is_wide == stages[-1] else limit / 2
+                most = limit if is_wide == stages[-1] else min(limit, narrow_limit)
                 found = cover(pool, labels ^ is_negated, 4, most, budget)
                 if found is not None and length(found) < limit:
                     best, limit = negate(found) if is_negated else found, length(found)

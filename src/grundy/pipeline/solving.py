@@ -18,7 +18,8 @@ from grundy.solver.tables import Tabulator
 
 __all__ = ["Finding", "answers", "solve_game"]
 
-TABLE_SECONDS = (0.5, 1.2)  # the second is spent only if the first shows no pattern
+TABLE_SECONDS = (0.5, 1.2)  # the second is spent only on a small table that shows no pattern
+AMPLE_CELLS = 1_000
 SHOWN_POSITIONS = 12
 BY_TABLE = "retrograde analysis"
 
@@ -76,7 +77,9 @@ def _findings(inquiry: Inquiry, share: float) -> Iterator[Finding]:
     yield _computed(inquiry, inquiry.evidence)
     can_guess = not (inquiry.is_hopeless or inquiry.subject.game.heaps)
     for seconds in TABLE_SECONDS[: 2 if can_guess else 1]:
-        bound = inquiry.evidence.bound
+        bound, codes = inquiry.evidence.bound, inquiry.evidence.codes
+        if seconds != TABLE_SECONDS[0] and codes.size > AMPLE_CELLS:
+            return
         for evidence in inquiry.tables(min(seconds, inquiry.budget.seconds * share / 3)):
             yield _computed(inquiry, evidence)
         if inquiry.evidence.bound > bound and (pattern := inquiry.conjecture()):

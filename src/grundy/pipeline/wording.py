@@ -62,11 +62,14 @@ class Wording:
         """Yield the plays so that each stands alone: where it applies, the outcome is as stated."""
         here = mode.pattern.where(outcome)
         served: list[Expr] = []
-        for play in mode.strategy[outcome]:
+        plays = mode.strategy[outcome]
+        for i, play in enumerate(plays):
             allowed = play.when if outcome is Outcome.WIN else all_of((here, play.when))
-            needed = all_of((allowed, *map(negate, served)))
+            elsewhere = (*served, *(later.when for later in plays[i + 1 :]))
+            needed = all_of((allowed, *map(negate, elsewhere)))
             served.append(when := self._between(needed, allowed, mode.invariant, self.ir.variables))
-            yield play._replace(when=when)
+            if when is not False:
+                yield play._replace(when=when)
 
     def _between(self, needed: Expr, allowed: Expr, context: Expr, names: Sequence[str]) -> Expr:
         """Return a short condition between `needed` and `allowed`, given `context`."""
@@ -96,7 +99,9 @@ class Wording:
             return condition
         hints, labels = [condition] * (size < 2 * MAX_LENGTH), holds(condition, columns)
         limit = min(size, MAX_LENGTH / 3)
-        found = fit(columns, labels, hints, self.budget, limit, is_quick=True)
+        # An unreadable condition is worth a try even when the time for wording is spent.
+        budget = self.budget if size < MAX_LENGTH / 2 else self.oracle.budget.within(1)
+        found = fit(columns, labels, hints, budget, limit, is_quick=True)
         return condition if found is None else found
 
     def _points(self, condition: Expr, about: Expr, names: Sequence[str]) -> Columns:

@@ -9,19 +9,13 @@ from types import ModuleType
 from grundy.errors import TooLargeError
 from grundy.logic.conditions import all_of, any_of, negate
 from grundy.logic.terms import Term, is_condition
+from grundy.rules.lift.indexing import subscript
 from grundy.rules.lift.library import make_dict, pairs_of
 from grundy.rules.lift.loops import for_each
 from grundy.rules.lift.machine import UNBOUND, Machine
 from grundy.rules.lift.methods import assign_item, method_of
 from grundy.rules.lift.operators import binary, compare, unary
-from grundy.rules.lift.sequences import (
-    adopt,
-    items_of,
-    make_tuple,
-    subscript,
-    truth,
-    with_members,
-)
+from grundy.rules.lift.sequences import adopt, items_of, make_tuple, truth, with_members
 from grundy.rules.lift.source import Definition
 from grundy.rules.lift.values import (
     Choice,

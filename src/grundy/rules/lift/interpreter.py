@@ -13,12 +13,13 @@ from grundy.logic.conditions import all_of, any_of, negate
 from grundy.logic.terms import Expr
 from grundy.rules.definition import Game, Sum
 from grundy.rules.lift.expressions import Evaluator
+from grundy.rules.lift.indexing import subscript
 from grundy.rules.lift.library import call_library, is_standard
 from grundy.rules.lift.loops import for_each, repeat
 from grundy.rules.lift.machine import UNBOUND, LiftError, beyond
 from grundy.rules.lift.methods import assign_item, call_method, update_in_place
 from grundy.rules.lift.operators import binary, compare
-from grundy.rules.lift.sequences import adopt, equal, frozen, subscript, truth
+from grundy.rules.lift.sequences import adopt, equal, frozen, truth
 from grundy.rules.lift.source import definition_of, is_generator, local_names
 from grundy.rules.lift.values import Cached, Choice, Closure, Frame, Item, Lazy, Method, Ref, Value
 

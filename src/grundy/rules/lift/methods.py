@@ -6,8 +6,10 @@ from functools import partial
 
 from grundy.logic.arithmetic import add, ite, number, operation
 from grundy.logic.conditions import all_of, negate
-from grundy.rules.lift.library import apply_model, copy_of, make_dict, pairs_of, sort
+from grundy.rules.lift.indexing import pick, subscript
+from grundy.rules.lift.library import copy_of, make_dict, pairs_of, sort
 from grundy.rules.lift.machine import Machine
+from grundy.rules.lift.models import apply_model
 from grundy.rules.lift.operators import binary, set_operation
 from grundy.rules.lift.sequences import (
     adopt,
@@ -16,8 +18,6 @@ from grundy.rules.lift.sequences import (
     equal,
     items_of,
     kind_of,
-    pick,
-    subscript,
     unrolled,
     with_members,
 )

@@ -47,8 +47,6 @@ __all__ = [
     "kind_of",
     "length",
     "make_tuple",
-    "pick",
-    "subscript",
     "truth",
     "unrolled",
     "with_members",
@@ -366,58 +364,3 @@ def contains(m: Machine, container: Value, member: Value) -> Expr:
     if is_number(member) and all(item.is_plain and type(item.value) is int for item in items):
         return among(number(member), (item.value for item in items))
     return exists(m, items, lambda value: equal(m, value, member))
-
-
-def subscript(m: Machine, container: Value, index: Value) -> Value:
-    """Return `container[index]`; the index may be a slice of values."""
-    kind = kind_of(m, container)
-    if kind is dict:
-        pairs = contents(m, container).items
-        if not all(item.is_plain for item in pairs):
-            m.refuse("reads a dict whose keys depend on the position")
-        tests = [(equal(m, item.value[0], index), item.value[1]) for item in pairs]
-        m.fail_if(negate(any_of(test for test, _ in tests)), "a key is missing")
-        return m.fork((test, lambda found=found: found) for test, found in tests)
-    if kind not in (tuple, list, str, Range):
-        m.fail("a value cannot be indexed")
-    if isinstance(index, slice):
-        return _slice(m, container, [], [index.start, index.stop, index.step])
-    if not is_number(index):
-        m.fail("an index is not an integer")
-    return with_members(m, container, lambda members: pick(m, members, index, members.__getitem__))
-
-
-def pick(m: Machine, members: list[Value], index: Expr, apply: Callable[[int], Value]) -> Value:
-    """Apply a function to each place in `members` that `index` can name."""
-    size, index = len(members), number(index)
-    m.fail_if(any_of((ge(index, size), gt(-size, index))), "an index is out of range")
-    if not isinstance(index, Term):
-        return apply(index % size)
-    return m.fork((among(index, (i, i - size)), lambda i=i: apply(i)) for i in range(size))
-
-
-def _slice(m: Machine, container: Value, known: list[int | None], bounds: list[Value]) -> Value:
-    if bounds:
-        if bounds[0] is None:
-            return _slice(m, container, [*known, None], bounds[1:])
-        if not is_number(bounds[0]):
-            m.refuse("slices at something that is not a number")
-        return m.by_value(
-            number(bounds[0]),
-            lambda bound: _slice(m, container, [*known, bound], bounds[1:]),
-            "slices at a place that depends on the position",
-        )
-    cut, kind = slice(*known), kind_of(m, container)
-    if cut.step == 0:
-        m.fail("a slice has step zero")
-    if kind is str:
-        return container[cut]
-    if kind is Range:
-        if known != [None, None, -1]:
-            m.refuse("slices a range")
-        return backwards(m, container)
-
-    def build(members: list[Value]) -> Value:
-        return tuple(members[cut]) if kind is tuple else m.allocate(list, plain_items(members[cut]))
-
-    return with_members(m, container, build)
