@@ -130,7 +130,7 @@ def test_endless_escape_is_unknown_not_a_draw():
     assert [outcome for _, outcome in table] == ["loss"] * 3 + ["unknown"] * 3
 
 
-@pytest.mark.parametrize(("misere", "loopy"), itertools.product([False, True], repeat=2))
+@pytest.mark.parametrize(("misere", "loopy"), list(itertools.product([False, True], repeat=2)))
 def test_sums_agree_with_the_same_game_written_out(misere, loopy):
     split = define(f"""
         @game(misere={misere})

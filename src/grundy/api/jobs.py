@@ -1,7 +1,9 @@
 """The work behind each public function and command. Heavy libraries load only in here."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,7 +54,7 @@ def tabulate(game: Game, upto: Any, budget: Budget) -> "Table":
 
     if isinstance(upto, bool) or not hasattr(upto, "__index__") or upto < 0:
         raise GrundyError(f"the bound of a table must be a natural number, not {shorten(upto)}")
-    with watching(budget):
+    with watching(budget), redirect_stdout(sys.stderr):
         # Some time is kept back to count and save what is known.
         allowed = budget.within(0.7 * budget.seconds)
         evidence = start_table(Tabulator(Subject(game, budget)), int(upto), allowed)

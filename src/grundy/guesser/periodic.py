@@ -13,6 +13,8 @@ __all__ = ["fit_periodic"]
 
 MAX_SPAN = 1 << 26
 MAX_PIECES = 3
+SHARES = (2, 8, 32)  # a piece must repeat through the last half, eighth, ... of its range
+MAX_LISTED = 10_000
 LONG = 12.0
 UNSEEN = 2
 
@@ -42,27 +44,34 @@ def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> 
     )
     is_true = np.zeros(period, dtype=bool)
     is_true[true % period] = True
-    repeating = among(mod(n, period), np.flatnonzero(is_true).tolist())
-    if 2 * is_true.sum() > period:
-        repeating = negate(among(mod(n, period), np.flatnonzero(~is_true).tolist()))
-    if length(repeating) > LONG and pieces > 1 and len(true) + len(false) == len(cycle):
-        inner = (
-            _fit(mod(n, period), 0, is_true.view(np.uint8), pieces, part) for part in (2, 8, 32)
-        )
-        repeating = min((repeating, *(found for found in inner if found is not None)), key=length)
+    if (repeating := _cycle(n, is_true, pieces)) is None:
+        return None
     wrong = np.flatnonzero((row != UNSEEN) & (row != is_true[(np.arange(len(row)) + low) % period]))
     if not wrong.size:
         return repeating
     start, head = int(wrong[-1]) + 1, row[: wrong[-1] + 1]
     is_late = ge(n, low + start)
     found = []
-    if len(wrong) < 5_000:
+    if len(wrong) < MAX_LISTED:
         added, removed = (among(n, (wrong[row[wrong] == label] + low).tolist()) for label in (1, 0))
         found.append(any_of((added, all_of((repeating, negate(removed))))))
-    if start < 5_000:
+    if start < MAX_LISTED:
         early = among(n, (np.flatnonzero(head == 1) + low).tolist())
         found.append(any_of((early, all_of((is_late, repeating)))))
-    for part in (2, 8, 32) if pieces > 1 else ():
+    for part in SHARES if pieces > 1 else ():
         if (before := _fit(n, low, head, pieces - 1, part)) is not None:
             found.append(choose(is_late, repeating, before))
+    return min(found, key=length, default=None)
+
+
+def _cycle(n: Expr, is_true: Mask, pieces: int) -> Expr | None:
+    """Return a condition on the remainder: a list, or pieces with shorter periods of their own."""
+    remainder, is_mostly_true = mod(n, len(is_true)), 2 * is_true.sum() > len(is_true)
+    found = []
+    if len(rare := np.flatnonzero(is_true ^ is_mostly_true)) < MAX_LISTED:
+        listed = among(remainder, rare.tolist())
+        found.append(negate(listed) if is_mostly_true else listed)
+    for share in SHARES if pieces > 1 and not (found and length(found[0]) <= LONG) else ():
+        if (inner := _fit(remainder, 0, is_true.view(np.uint8), pieces - 1, share)) is not None:
+            found.append(inner)
     return min(found, key=length, default=None)

@@ -47,6 +47,13 @@ def ite(test: Expr, yes: Expr, no: Expr) -> Expr:
         yes = yes.args[1]
     if isinstance(no, Term) and no.op == "ite" and no.args[0] == test:
         no = no.args[2]
+    if (
+        (yes, no) == (1, 0)
+        and test.op == "in"
+        and test.data == (1,)
+        and span(test.args[0]) == (0, 1)
+    ):
+        return test.args[0]
     return yes if yes == no else Term("ite", (test, yes, no))
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from grundy.answer import Outcome
-from grundy.errors import TooLargeError
+from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.guesser.features import length
 from grundy.guesser.fitting import MAX_LENGTH
 from grundy.limits.budget import OutOfTimeError
@@ -21,7 +21,7 @@ from grundy.prover.equations import BrokenError
 from grundy.prover.invariant import find_fault, find_invariants
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.proving import Prover
-from grundy.rules.ir import Fault
+from grundy.rules.ir import NEVER_ENDS, Fault
 from grundy.rules.states import describe
 from grundy.solver.cells import CODES
 from grundy.solver.sweep import Box, volume
@@ -40,7 +40,7 @@ FIRST_LENGTH = 50.0  # longer formulas are sought only in the last, large table
 
 class NoPatternError(NoProofError):
     def __init__(self) -> None:
-        super().__init__("no linear or periodic pattern fits the table")
+        super().__init__("no short linear or periodic pattern was found in the table")
 
 
 class DisprovedError(NoProofError):
@@ -129,10 +129,14 @@ class Induction:
         mode, point, move = at_starts or found
         state = ir.state(mode, point)
         # If play from a start gets there, the real rules raise the error, in their own words.
-        if at_starts and subject.is_start(state):
-            subject.runner.options(state)
-        elif subject.is_start(position := state[: len(ir.position)]):
-            self.tabulator.solve([subject.runner.start(position)], self.oracle.budget.within(2))
+        try:
+            if at_starts and subject.is_start(state):
+                subject.runner.options(state)
+            elif subject.is_start(position := state[: len(ir.position)]):
+                self.tabulator.solve([subject.runner.start(position)], self.oracle.budget.within(2))
+        except TooManyOptionsError:
+            if move.target == Fault(NEVER_ENDS):  # otherwise the position is merely large
+                raise
         problem = move.target.problem if isinstance(move.target, Fault) else "an option is negative"
         raise NoProofError(
             f"{subject.game.function.__code__.co_filename}, line {move.line} fails ({problem}) at "

@@ -18,7 +18,18 @@ from grundy.logic.terms import Expr, is_linear, var
 from grundy.rules.definition import End
 from grundy.rules.states import State, make_state
 
-__all__ = ["IR", "VARIES", "Fault", "Goto", "Loop", "Mode", "Move", "Target", "counter_name"]
+__all__ = [
+    "IR",
+    "NEVER_ENDS",
+    "VARIES",
+    "Fault",
+    "Goto",
+    "Loop",
+    "Mode",
+    "Move",
+    "Target",
+    "counter_name",
+]
 
 
 class _Varies(enum.Enum):
@@ -51,6 +62,8 @@ class Fault(NamedTuple):
 
     problem: str
 
+
+NEVER_ENDS = "a loop never ends"
 
 Target: TypeAlias = Goto | End | Fault
 

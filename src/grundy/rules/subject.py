@@ -82,18 +82,7 @@ class Subject:
         return found
 
     @cached_property
-    def _linear_wheres(self) -> tuple[Expr, bool]:
-        lifted = [where.lifted[0] for where in self.wheres if where.lifted]
-        parts = [part for condition in lifted for part in conjuncts(condition)]
-        linear = [part for part in parts if is_linear(part)]
-        return all_of(linear), len(lifted) == len(self.wheres) and len(linear) == len(parts)
-
-    @property
     def starts(self) -> Expr:
-        """A linear condition that every start meets."""
-        return self._linear_wheres[0]
-
-    @property
-    def are_starts_exact(self) -> bool:
-        """Whether only starts meet `starts`."""
-        return self._linear_wheres[1]
+        """A linear condition that every start meets; what is not linear in `where` is left out."""
+        lifted = (where.lifted[0] for where in self.wheres if where.lifted)
+        return all_of(part for part in conjuncts(all_of(lifted)) if is_linear(part))

@@ -18,7 +18,7 @@ from grundy.logic.counters import first_solutions
 from grundy.logic.evaluation import MAX_TRIPS
 from grundy.logic.rewriting import assuming, slope, substitute
 from grundy.logic.terms import Expr, Term, names_in, var
-from grundy.rules.ir import Loop
+from grundy.rules.ir import NEVER_ENDS, Loop
 from grundy.rules.lift.machine import PENDING, UNBOUND, Machine, Path, Store, beyond, join
 from grundy.rules.lift.sequences import by_loop, exists, frozen, items_of
 from grundy.rules.lift.values import (
@@ -244,7 +244,7 @@ def _summarise(m: Machine, count: Expr | None, body: Callable[[Expr], None]) -> 
 
     for log, size in logs:
         log[size:] = map(looped, log[size:])
-    m.fail_if(never_ends, "a loop never ends")
+    m.fail_if(never_ends, NEVER_ENDS)
     ends += [path for _, path in left]
     grown = _grown(m, entry, store, ends, looped)
     for key, held in store.items() if ends else ():

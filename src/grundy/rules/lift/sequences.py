@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -261,11 +262,8 @@ def with_members(
     def expand(items: Sequence[Item], members: list[Value]) -> Value:
         for i, item in enumerate(items):
             if item.guard is not True and item.guard not in conjuncts(m.guard):
-                return m.branch(
-                    item.guard,
-                    lambda i=i: expand(items[i + 1 :], [*members, items[i].value]),  # type: ignore[misc]
-                    lambda i=i: expand(items[i + 1 :], [*members]),  # type: ignore[misc]
-                )
+                sides = ([*members, item.value], [*members])
+                return m.branch(item.guard, *(partial(expand, items[i + 1 :], s) for s in sides))
             members.append(item.value)
         return apply(members)
 
@@ -338,15 +336,16 @@ def equal(m: Machine, a: Value, b: Value) -> Expr:
     if kinds[0] is not kinds[1] or kinds[0] not in (tuple, list, set):
         return not isinstance(a, Term) and not isinstance(b, Term) and bool(a == b)
     if kinds[0] is set:
-        return all_of(
-            negate(exists(m, items_of(m, x), lambda v, y=y: negate(contains(m, y, v))))  # type: ignore[misc]
-            for x, y in ((a, b), (b, a))
-        )
+        return all_of((_is_subset(m, a, b), _is_subset(m, b, a)))
 
     def pairwise(xs: list[Value], ys: list[Value]) -> Expr:
         return len(xs) == len(ys) and all_of(equal(m, x, y) for x, y in zip(xs, ys, strict=True))
 
     return truth(m, with_members(m, a, lambda xs: with_members(m, b, lambda ys: pairwise(xs, ys))))
+
+
+def _is_subset(m: Machine, a: Value, b: Value) -> Expr:
+    return negate(exists(m, items_of(m, a), lambda member: negate(contains(m, b, member))))
 
 
 def contains(m: Machine, container: Value, member: Value) -> Expr:
