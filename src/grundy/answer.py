@@ -63,7 +63,7 @@ def _jsonable(value: Any) -> Any:
         return [_jsonable(part) for part in value]
     if isinstance(value, dict):
         return {key: _jsonable(part) for key, part in value.items()}
-    return value if value is None or isinstance(value, int | str) else repr(value)
+    return value
 
 
 @dataclass(frozen=True, repr=False)

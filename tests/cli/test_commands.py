@@ -130,3 +130,17 @@ def test_list(command):
         "subtract",
         "invariant",
     ]
+
+
+def test_extra_state_of_the_rules_own_class_is_shown_as_text(command, rules_file):
+    path = rules_file("""
+        import enum
+        Turn = enum.Enum("Turn", "A B")
+        @game
+        def g(n, turn=Turn.A):
+            if n: yield n - 1, Turn.B
+        """)
+    assert command("solve", path, "--at", 1, "--json")[1]["positions"][0]["move"] == [
+        0,
+        "<Turn.B: 2>",
+    ]

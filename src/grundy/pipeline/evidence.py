@@ -27,9 +27,10 @@ __all__ = [
     "Evidence",
     "Samples",
     "first_side",
+    "first_table",
+    "larger_tables",
     "next_side",
     "start_table",
-    "start_tables",
 ]
 
 MAX_CELLS = 1 << 22
@@ -124,43 +125,54 @@ class Evidence:
         return with_constants(text, game.constants_text)
 
 
-def start_tables(
-    tabulator: Tabulator, budget: Budget, seconds: float, bound: int = -1
+def first_table(tabulator: Tabulator, budget: Budget) -> Evidence:
+    """Return a small table, quickly. Errors in the rules mostly show here."""
+    game = tabulator.subject.game
+    bound = 3 if game.heaps else max(first_side(len(game.position)) // 8, 2)
+    while True:
+        try:
+            return start_table(
+                tabulator, bound, budget.within(min(FIRST_SECONDS, budget.seconds / 3))
+            )
+        except TooManyOptionsError:
+            if not _has_grown_steadily(tabulator) or bound == 0:
+                raise
+            bound //= 2
+
+
+def larger_tables(
+    tabulator: Tabulator, budget: Budget, seconds: float, bound: int
 ) -> Iterator[Evidence]:
     """Yield ever larger tables beyond `bound`, until the next would not be done in `seconds`."""
-    subject, end = tabulator.subject, time.monotonic() + seconds
-    dimensions = len(subject.game.position)
+    game, end = tabulator.subject.game, time.monotonic() + seconds
     while True:
-        is_first, started = bound < 0, time.monotonic()
-        if subject.game.heaps:
+        if game.heaps:
             bound += 2 if bound > 8 else 4
-        else:
-            bound = (
-                next_side(bound + 1, dimensions) - 1
-                if bound >= 0
-                else max(first_side(dimensions) // 8, 2)
-            )
-        if not is_first and not subject.game.heaps and (bound + 1) ** dimensions > MAX_CELLS:
+        elif (bound := next_side(bound + 1, len(game.position)) - 1) ** len(
+            game.position
+        ) > MAX_CELLS:
             return
-        allowed = budget.within(
-            min(FIRST_SECONDS, budget.seconds / 3) if is_first else end - started + 0.2
-        )
+        started = time.monotonic()
+        allowed = budget.within(end - started + 0.2)
         try:
             evidence = start_table(tabulator, bound, allowed)
         except TooManyOptionsError:
-            if subject.runner.most_options < MANY_OPTIONS:  # no steady growth led up to it
+            if not _has_grown_steadily(tabulator):
                 raise
             return
         except TooLargeError:
-            if is_first:
-                raise
             return
-        if allowed.seconds <= 0 and not is_first:
+        if allowed.seconds <= 0:
             budget.check()
             return
         yield evidence
         if time.monotonic() + 3 * (time.monotonic() - started) > end:
             return
+
+
+def _has_grown_steadily(tabulator: Tabulator) -> bool:
+    """Tell whether too many options mean a large position, rather than rules that never stop."""
+    return tabulator.subject.runner.most_options >= MANY_OPTIONS
 
 
 def start_table(tabulator: Tabulator, bound: int, budget: Budget) -> Evidence:

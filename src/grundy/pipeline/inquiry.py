@@ -15,7 +15,7 @@ from grundy.logic.conditions import differ
 from grundy.logic.terms import Expr
 from grundy.patterns.certificate import from_certificate, to_certificate
 from grundy.patterns.proof import INDUCTION, WINDOW, Pattern, Proof
-from grundy.pipeline.evidence import Evidence, start_tables
+from grundy.pipeline.evidence import Evidence, first_table, larger_tables
 from grundy.pipeline.induction import DisprovedError, Induction, NoPatternError
 from grundy.pipeline.wording import Wording, cases
 from grundy.prover.oracle import NoProofError, Oracle
@@ -52,9 +52,12 @@ class Inquiry:
 
     def tables(self, seconds: float) -> Iterator[Evidence]:
         """Yield larger tables of the starts than the last, for about this long."""
-        bound = self.evidence.bound if self.evidence else -1
-        for self.evidence in start_tables(self.tabulator, self.budget, seconds, bound):  # noqa: B020
+        if self.evidence is None:
+            self.evidence = first_table(self.tabulator, self.budget)
             yield self.evidence
+        for evidence in larger_tables(self.tabulator, self.budget, seconds, self.evidence.bound):
+            self.evidence = evidence
+            yield evidence
 
     def prove(self, share: float, claim: Expr | None = None) -> Proved | None:
         """Return a checked proof, within a share of the time; or None, with `reason` set.

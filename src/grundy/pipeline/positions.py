@@ -53,7 +53,14 @@ def read_state(subject: Subject, given: Any) -> State:
 
 def _listed(game: Game, state: State) -> State:
     """Return a state as users write it: for a game that is only piles, the piles."""
-    return state[0] if game.heaps and len(state) == 1 else state
+    return tuple(map(_plain, state[0] if game.heaps and len(state) == 1 else state))
+
+
+def _plain(value: Any) -> Any:
+    """Return objects of the rules' own classes as text: those classes exist only in the worker."""
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    return value if value is None or type(value) in (int, bool, str) else repr(value)
 
 
 def move_value(game: Game, option: Option | None) -> Any:
