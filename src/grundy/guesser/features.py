@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.logic.arithmetic import add, combine, mod, operation, sub
+from grundy.logic.arithmetic import add, combine, in_order, mod, operation, sub
 from grundy.logic.arrays import Columns, Mask, values
 from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
@@ -93,12 +93,7 @@ def bases(columns: Columns, labels: Mask) -> Iterator[Basis]:
     if pairs:
         group = sorted({axis for pair in pairs if pairs[0][0] in pair for axis in pair})[:4]
         members = [var(names[axis]) for axis in group]
-        ranked = [
-            operation(
-                "min", *(operation("max", *some) for some in itertools.combinations(members, n))
-            )
-            for n in range(1, len(members) + 1)
-        ]
+        ranked = in_order(members)
         if len(members) == 3:
             ranked[1] = sub(add(*members), add(ranked[0], ranked[2]))
         others = (var(name) for axis, name in enumerate(names) if axis not in group)

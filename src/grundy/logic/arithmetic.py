@@ -1,11 +1,12 @@
 """Constructors of numeric terms. Each returns an equal expression in normal form."""
 
+import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from grundy.logic.terms import OPERATIONS, Expr, Term, is_condition, linear_parts, span
 
-__all__ = ["add", "combine", "div", "ite", "mod", "mul", "number", "operation", "sub"]
+__all__ = ["add", "combine", "div", "in_order", "ite", "mod", "mul", "number", "operation", "sub"]
 
 
 def number(expr: Expr) -> Expr:
@@ -193,3 +194,11 @@ def operation(op: str, *args: Expr) -> Expr:
         if (split := _by_cases(arg, with_value)) is not None:
             return split
     return Term(op, args)
+
+
+def in_order(numbers: Sequence[Expr]) -> list[Expr]:
+    """Return `sorted(numbers)`: the n-th least is the least maximum of any n of them."""
+    return [
+        operation("min", *(operation("max", *some) for some in itertools.combinations(numbers, n)))
+        for n in range(1, len(numbers) + 1)
+    ]

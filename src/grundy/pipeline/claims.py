@@ -17,7 +17,7 @@ from grundy.logic.terms import Expr, is_linear
 from grundy.patterns.proof import Proof
 from grundy.pipeline.evidence import NOTHING, Evidence, start_table
 from grundy.pipeline.inquiry import Inquiry
-from grundy.pipeline.positions import action_text, move_value, proved_move
+from grundy.pipeline.positions import action_text, as_written, move_value, proved_move
 from grundy.prover.oracle import NoProofError
 from grundy.rules.definition import End, Game, Where
 from grundy.rules.ir import Fault
@@ -146,11 +146,7 @@ class _Trial:
     def _refuted(
         self, position: State, outcome: Outcome, doubt: str | None, proof: Proof | None
     ) -> Iterator[Check]:
-        listed = (
-            position[0]
-            if self.game.heaps == self.game.position[:1] == self.game.position
-            else position
-        )
+        listed = as_written(self.game, position)
         details = {"counterexample": listed, "outcome": outcome, "reason": doubt}
         yield (check := self._check(Verdict.REFUTED, describe(self.game, position), **details))
         turns: list[Turn] = []

@@ -11,10 +11,10 @@ from grundy.guesser.features import length
 from grundy.guesser.fitting import MAX_LENGTH
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.arrays import holds
-from grundy.logic.conditions import all_of, conjuncts, eq
+from grundy.logic.conditions import all_of, conjuncts
 from grundy.logic.evaluation import Point
 from grundy.logic.sampling import constants_in
-from grundy.logic.terms import Expr, var
+from grundy.logic.terms import Expr
 from grundy.patterns.proof import ModeProof, Pattern
 from grundy.pipeline.evidence import Samples, first_side, next_side
 from grundy.prover.equations import BrokenError
@@ -124,7 +124,7 @@ class Induction:
         ir, subject = self.ir, self.subject
         if (found := find_fault(self.oracle, invariants)) is None:
             return
-        at_start = all_of((subject.starts, *(eq(var(n), value) for n, value in ir.initial.items())))
+        at_start = ir.at_start(subject.starts)
         at_starts = find_fault(self.oracle, [at_start, *[False] * (len(ir.modes) - 1)])
         mode, point, move = at_starts or found
         state = ir.state(mode, point)
@@ -146,9 +146,8 @@ class Induction:
     def _first_box(self) -> Box:
         """Return a small box, but one that reaches past the constants of the rules if it can."""
         ir = self.ir
-        terms = [term for _, move in ir.moves() for term in move.terms]
         side = first_side(len(ir.variables))
-        for constant in sorted(constants_in(*terms)):
+        for constant in sorted(constants_in(*ir.terms)):
             if (2 * constant + 2) ** len(ir.variables) * len(ir.modes) <= 8 * PATIENT_CELLS:
                 side = max(side, 2 * constant + 2)
         extras = (range(min(value, 0), max(value + 2, side)) for value in ir.initial.values())

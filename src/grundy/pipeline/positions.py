@@ -18,6 +18,7 @@ from grundy.solver.tables import Tabulator
 
 __all__ = [
     "action_text",
+    "as_written",
     "by_conjecture",
     "by_proof",
     "by_search",
@@ -51,7 +52,7 @@ def read_state(subject: Subject, given: Any) -> State:
         ) from None
 
 
-def _listed(game: Game, state: State) -> State:
+def as_written(game: Game, state: State) -> State:
     """Return a state as users write it: for a game that is only piles, the piles."""
     return tuple(map(_plain, state[0] if game.heaps and len(state) == 1 else state))
 
@@ -65,14 +66,10 @@ def _plain(value: Any) -> Any:
 
 def move_value(game: Game, option: Option | None) -> Any:
     if isinstance(option, Sum):
-        return {"sum": tuple(_listed(game, part) for part in option.parts)}
-    return (
-        option.name
-        if isinstance(option, End)
-        else None
-        if option is None
-        else tuple(_listed(game, option))
-    )
+        return {"sum": tuple(as_written(game, part) for part in option.parts)}
+    if isinstance(option, End):
+        return option.name
+    return None if option is None else as_written(game, option)
 
 
 def action_text(game: Game, option: Option | None) -> str:
@@ -96,10 +93,10 @@ def _answer(
     is_start = state == subject.runner.start(state[:size])
     if is_start and not subject.is_start(state):
         note = "; ".join(filter(None, (note, "not a starting position")))
-    position = _listed(game, state[:size] if is_start else state)
+    position = as_written(game, state[:size] if is_start else state)
     place = describe(game, state, width=WIDEST)
     return Answer(
-        tuple(position),
+        position,
         outcome,
         standing,
         move_value(game, move),

@@ -36,7 +36,7 @@ def find_invariants(oracle: Oracle, starts: Expr) -> list[Expr]:
     ir = oracle.ir
     if starts is True and len(ir.modes) == 1 and not ir.initial:
         return [True]
-    at_start = all_of((starts, *(eq(var(name), value) for name, value in ir.initial.items())))
+    at_start = ir.at_start(starts)
     hulls = [_Hull(oracle, starts, mode) for mode in range(len(ir.modes))]
     for mode, reached in _walk(oracle, starts):
         hulls[mode].add(reached)
@@ -120,8 +120,7 @@ class _Hull:
         self._ranges: list[
             tuple[int, int, int, int]
         ] = []  # least, most, one value, gcd of the gaps
-        terms = [term for _, move in ir.moves() for term in move.terms]
-        sizes = constants_in(starts, *terms, *ir.initial.values()) | {0, 1, 2}
+        sizes = constants_in(starts, *ir.terms, *ir.initial.values()) | {0, 1, 2}
         self._bounds = sorted(
             {sign * size + gap for size in sizes for sign in (1, -1) for gap in (-1, 0, 1)}
         )

@@ -19,7 +19,7 @@ from grundy.logic.terms import Expr, Term, names_in, subterms, var
 from grundy.patterns.proof import Ranks
 from grundy.prover.equations import Equations, descends, wins_at_once
 from grundy.prover.oracle import NoProofError, Oracle
-from grundy.rules.ir import IR, Goto
+from grundy.rules.ir import IR
 
 __all__ = ["Sample", "Spot", "Template", "splits_for"]
 
@@ -69,8 +69,7 @@ class Template:
         from grundy.prover.smt import ask_z3_for_fractions
 
         oracle.budget.tick("looking for a ranking")
-        terms = (term for _, move in self.ir.moves() for term in move.terms)
-        largest = max(constants_in(*terms), default=0) + len(self.ir.modes) + 4
+        largest = max(constants_in(*self.ir.terms), default=0) + len(self.ir.modes) + 4
         unknowns = sorted(frozenset().union(*map(names_in, demands)))
 
         def within(bound: int) -> list[Expr]:
@@ -131,9 +130,8 @@ def splits_for(equations: Equations) -> Iterator[list[list[Expr]]]:
     ir = equations.ir
     finishing = [wins_at_once(mode.moves) for mode in ir.modes]
     patterns = [part for pattern in equations.patterns for part in pattern]
-    terms = list(subterms(*(term for _, move in ir.moves() for term in move.terms), *patterns))
-    targets = [move.target for _, move in ir.moves() if isinstance(move.target, Goto)]
-    moving = {n for i, n in enumerate(ir.variables) if any(t.values[i] != var(n) for t in targets)}
+    terms = list(subterms(*ir.terms, *patterns))
+    moving = {n for i, n in enumerate(ir.variables) if any(t.values[i] != var(n) for t in ir.gotos)}
     tests = [gt(var(b), var(a)) for a, b in itertools.combinations(ir.variables, 2)]
     tests += [t for t in terms if t.op in ("ge", "in") and t.names <= set(ir.variables)]
     tests = [

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from grundy.errors import TooLargeError
-from grundy.logic.conditions import all_of, ge, gt
+from grundy.logic.conditions import all_of, eq, ge, gt
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, is_linear, var
@@ -142,6 +142,18 @@ class IR:
 
     def moves(self) -> Iterator[tuple[int, Move]]:
         return ((index, move) for index, mode in enumerate(self.modes) for move in mode.moves)
+
+    @cached_property
+    def terms(self) -> tuple[Expr, ...]:
+        return tuple(term for _, move in self.moves() for term in move.terms)
+
+    @cached_property
+    def gotos(self) -> tuple[Goto, ...]:
+        return tuple(move.target for _, move in self.moves() if isinstance(move.target, Goto))
+
+    def at_start(self, starts: Expr) -> Expr:
+        """Return `starts` with the extra variables at their starting values."""
+        return all_of((starts, *(eq(var(name), value) for name, value in self.initial.items())))
 
     @cached_property
     def nonlinear_move(self) -> Move | None:

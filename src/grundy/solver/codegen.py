@@ -68,7 +68,7 @@ class Writer:
     """
 
     def __init__(self, ir: IR, order: Order) -> None:
-        self.ir, self.order, self.asm = ir, order, Assembler()
+        self.ir, self.order = ir, order
         self.steps = [[s for move in mode.moves for s in plan(move, order)] for mode in ir.modes]
         self.here: tuple[Expr, ...] = tuple(map(var, ir.variables))
         # How many levels back each ring is read; None if there is no bound.

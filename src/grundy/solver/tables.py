@@ -16,7 +16,7 @@ from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, Mask
 from grundy.logic.terms import span, var
-from grundy.rules.ir import IR, Goto
+from grundy.rules.ir import IR
 from grundy.rules.states import State, size_of
 from grundy.rules.subject import Subject
 from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES
@@ -243,10 +243,9 @@ def count_of(codes: Codes, code: int) -> int:
 
 def _widened(ir: IR, room: Box) -> Box:
     """Return a box of about four times the cells, grown in each direction that a move may take."""
-    targets = [move.target for _, move in ir.moves() if isinstance(move.target, Goto)]
     rises, falls = [], []
     for i, name in enumerate(ir.variables):
-        steps = [span(sub(target.values[i], var(name))) for target in targets]
+        steps = [span(sub(target.values[i], var(name))) for target in ir.gotos]
         rises.append(any(high is None or high > 0 for _, high in steps))
         falls.append(name in ir.initial and any(low is None or low < 0 for low, _ in steps))
     share = min(1, 4 ** (1 / max(1, sum(rises) + sum(falls))) - 1)

@@ -67,8 +67,7 @@ def _step_limit(lines: int) -> Iterator[None]:
 
 def crosscheck(ir: IR, runner: Runner, budget: Budget) -> None:
     """Raise LiftError if the IR and the rules differ on some sampled state."""
-    terms = subterms(*(term for _, move in ir.moves() for term in move.terms))
-    has_open_loop = any(term.op == "first" for term in terms)
+    has_open_loop = any(term.op == "first" for term in subterms(*ir.terms))
     for scale in SCALES[:-4] if has_open_loop else SCALES:
         work = 0
         for mode, point in sample_states(ir, scale, max(12, len(ir.modes))):

@@ -3,7 +3,6 @@
 import ast
 import copy
 import functools
-import itertools
 import math
 import operator
 import sys
@@ -11,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grundy.logic.arithmetic import add, div, ite, number, operation, sub
+from grundy.logic.arithmetic import add, div, in_order, ite, number, operation, sub
 from grundy.logic.conditions import eq, gt, negate
 from grundy.logic.terms import Term
 from grundy.rules.lift import iterators  # noqa: F401  # registers its models
@@ -225,12 +224,7 @@ def sort(m: Machine, members: list[Value], key: Value, reverse: Value) -> tuple[
     if key is None and all(type(member) is int for member in members):
         return plain_items(sorted(members, reverse=is_reversed))
     if key is None and all(map(is_integer, members)) and len(members) <= 5:
-        ranked = [
-            operation(
-                "min", *(operation("max", *some) for some in itertools.combinations(members, n))
-            )
-            for n in range(1, len(members) + 1)
-        ]
+        ranked = in_order(members)
         return plain_items(ranked[::-1] if is_reversed else ranked)
     pairs = _keyed(m, members, key)
     for end in range(1, len(pairs)):  # insertion sort, which is stable like Python's
