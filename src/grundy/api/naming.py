@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from grundy.errors import GrundyError, shorten
-from grundy.files import read_bytes
+from grundy.reading.text import read_bytes
 from grundy.rules.definition import Game, posed, suggest
 from grundy.rules.instances import Instance
 

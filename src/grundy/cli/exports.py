@@ -14,8 +14,9 @@ from grundy.api.exports import exporting
 from grundy.cli.options import chosen_game
 from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
-from grundy.files import decode, read_bytes, require_writable, write_text
+from grundy.files import require_writable, write_text
 from grundy.limits.budget import Budget
+from grundy.reading.text import decode, read_bytes
 
 __all__ = ["COMMANDS"]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from grundy.cli.options import read_asked, read_position
 from grundy.errors import GrundyError, shorten
-from grundy.files import decode, read_bytes
+from grundy.reading.text import decode, read_bytes
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError, StateReader
 

@@ -14,6 +14,7 @@ import threading
 import time
 import traceback
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
@@ -21,7 +22,7 @@ from grundy.errors import GrundyError, TooLargeError
 from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
 from grundy.limits.pipes import is_ready, receive, send
 
-__all__ = ["CrashError", "require_timeout", "supervise"]
+__all__ = ["CrashError", "require_timeout", "stream", "supervise"]
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[[Budget], Iterator[T]]
@@ -44,20 +45,27 @@ def supervise(
     job: Job[T], timeout: float | None, report: Callable[[Progress], None] = lambda _: None
 ) -> T:
     """Return the last result that `job` yields before it ends or `timeout` seconds pass."""
+    return deque(stream(job, timeout, report), maxlen=1)[0]
+
+
+def stream(
+    job: Job[T], timeout: float | None, report: Callable[[Progress], None] = lambda _: None
+) -> Iterator[T]:
+    """Yield each result of `job` as it comes, until the job ends or `timeout` seconds pass."""
     require_timeout(timeout)
     budget = Budget(report=report).within(timeout)
-    latest: list[T] = []
+    has_result = False
     try:
         for result in (_in_child if hasattr(os, "fork") else _in_process)(job, budget):
-            latest = [result]
+            has_result = True
+            yield result
     except OutOfTimeError:
-        if not latest and timeout is None:
+        if not has_result and timeout is None:
             raise
-        if not latest:
+        if not has_result:
             raise OutOfTimeError(
                 f"no answer within the timeout of {timeout:g} s; allow more time"
             ) from None
-    return latest[0]
 
 
 def _in_process(job: Job[T], budget: Budget) -> Iterator[T]:

@@ -11,7 +11,6 @@ from grundy.automata.numeration import Numeration, read_numeration
 from grundy.automata.predicate import Predicate
 from grundy.automata.storing import automaton_json, read_predicate
 from grundy.errors import GrundyError, shorten
-from grundy.files import decode, read_bytes
 from grundy.logic.printing import show
 from grundy.logic.quantifiers import relations_in
 from grundy.patterns.proof import (
@@ -28,6 +27,7 @@ from grundy.patterns.proof import (
 )
 from grundy.patterns.reading import Part
 from grundy.patterns.stored_rules import read_rules, rules_json, shown
+from grundy.reading.text import decode, read_bytes
 from grundy.rules.ir import Mode
 
 __all__ = [

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from grundy.errors import GrundyError, RulesError
-from grundy.files import decode, read_bytes
+from grundy.reading.text import decode, read_bytes
 from grundy.rules.definition import Game, posed, suggest
 from grundy.rules.instances import Instance
 from grundy.rules.running import blame

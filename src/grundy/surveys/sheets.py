@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from grundy.errors import GrundyError
-from grundy.files import decode, replacing
+from grundy.files import replacing
+from grundy.reading.text import decode
 from grundy.surveys.plan import MARK, RESULTS, VERSION, Plan, Row
 
 __all__ = ["Sheet", "write_csv"]

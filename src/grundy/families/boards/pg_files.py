@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.boards.board import Board
-from grundy.files import decode, read_bytes
+from grundy.reading.text import decode, read_bytes
 from grundy.rules.definition import suggest
 
 __all__ = ["read_pg"]

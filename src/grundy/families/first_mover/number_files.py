@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from grundy.errors import GrundyError, shorten
-from grundy.files import decode, read_bytes
+from grundy.reading.text import decode, read_bytes
 
 __all__ = ["read_numbers"]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.posets.orders import require_size
-from grundy.files import decode, read_bytes
+from grundy.reading.text import decode, read_bytes
 
 __all__ = ["Edge", "parse_edges", "read_edges"]
 

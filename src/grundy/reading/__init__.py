@@ -1,0 +1,1 @@
+"""Reading what users type and save: text, numbers and tables. It knows no games."""
