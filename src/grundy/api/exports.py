@@ -12,7 +12,7 @@ from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.running import watching
+from grundy.rules.watching import watching
 
 if TYPE_CHECKING:
     from grundy.families.scores.proofs import ScoreProof

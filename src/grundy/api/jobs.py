@@ -11,7 +11,7 @@ from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.running import watching
+from grundy.rules.watching import watching
 from grundy.rules.words import Sum
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from grundy.limits.budget import Budget
 from grundy.result import Result
 from grundy.rules.definition import Game, Where, suggest
 from grundy.rules.instances import Instance, Question
-from grundy.rules.running import blame, watching
+from grundy.rules.running import blame
+from grundy.rules.watching import watching
 
 __all__ = [
     "checking",

@@ -17,8 +17,8 @@ from grundy.answer import Standing
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget, Progress
 from grundy.rules.definition import Game
-from grundy.rules.running import watching
 from grundy.rules.subject import Subject
+from grundy.rules.watching import watching
 from grundy.show.saving import LossWriter, Shape, TableWriter
 from grundy.show.table import Count, Table, corner_side
 from grundy.solver.checkpoints import NOWHERE, Checkpoint

@@ -14,7 +14,7 @@ from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable, resuming
 from grundy.limits.budget import Budget
-from grundy.rules.running import watching
+from grundy.rules.watching import watching
 
 __all__ = ["COMMANDS"]
 

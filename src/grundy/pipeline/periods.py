@@ -23,9 +23,10 @@ from grundy.pipeline.findings import Finding
 from grundy.rules.definition import Game
 from grundy.rules.lift.machine import LiftError
 from grundy.rules.lift.subsets import SubsetRules
-from grundy.rules.running import Runner, watching
+from grundy.rules.running import Runner
 from grundy.rules.stepping import Stepping, stepping_form
 from grundy.rules.subject import Subject
+from grundy.rules.watching import watching
 from grundy.solver.stepping import least_period
 
 __all__ = ["QuickPeriods"]

@@ -1,34 +1,27 @@
 """Running the user's function: the definition of the game that everything else must match."""
 
 import itertools
-import signal
-import threading
-import time
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from types import FrameType
 from typing import Any
 
 from grundy.errors import RulesError, TooManyOptionsError, shorten
-from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.budget import OutOfTimeError
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, ShapeError, State, StateReader, describe, make_state
 from grundy.rules.words import Again, Score, Sum
 
-__all__ = ["MAX_OPTIONS", "Runner", "blame", "watching"]
+__all__ = ["MAX_OPTIONS", "Expired", "Runner", "Stalled", "blame"]
 
 MAX_OPTIONS = 1_000_000
-PATIENCE_SECONDS = 5.0
-TICK_SECONDS = 0.1
 
 
-class _Stalled(BaseException):
+class Stalled(BaseException):
     """Raised inside rules that do not return; no `except Exception` there can swallow it."""
 
 
-class _Expired(BaseException):
+class Expired(BaseException):
     """Raised inside rules that are running when the time ends."""
 
 
@@ -86,12 +79,12 @@ class Runner:
             raise RulesError(
                 f"{self._at(state, yielded)} the option {shorten(value)} is not valid: {error}"
             ) from None
-        except _Stalled as error:
+        except Stalled as error:
             raise TooManyOptionsError(
                 f"{self._at(state, yielded, error)} the rules were still running after {error} s; "
                 "does a loop never end?"
             ) from None
-        except _Expired:
+        except Expired:
             raise OutOfTimeError("the time ran out") from None
         except (Exception, SystemExit) as error:
             is_size = isinstance(error, MemoryError | RecursionError | OverflowError)
@@ -153,42 +146,3 @@ def _noting_result(yielded: Any, results: list[object]) -> Iterator[object]:
 
 class _NotYieldedError(Exception):
     pass
-
-
-@contextmanager
-def watching(budget: Budget) -> Iterator[None]:
-    """Interrupt rules that do not return. This needs a timer signal, so the main thread on Unix."""
-    has_timer = hasattr(signal, "setitimer") and signal.getitimer(signal.ITIMER_REAL)[0] == 0
-    if not has_timer or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    patience = max(1.0, min(PATIENCE_SECONDS, budget.seconds / 2))
-    watched, since, longest = None, 0.0, 0.0
-
-    def look(_signal: int, frame: FrameType | None) -> None:
-        nonlocal watched, since, longest
-        rules = None
-        while frame and frame.f_code is not Runner.options.__code__:
-            rules, frame = frame, frame.f_back
-        if frame is not watched:
-            if watched is not None:  # rules that get slower step by step have not stalled
-                longest = max(longest, time.monotonic() - since)
-            watched, since = frame, time.monotonic()
-        elif frame and rules and rules.f_code not in _HANDLERS:
-            if time.monotonic() - since > (allowed := max(patience, 3 * longest)):
-                since = time.monotonic()
-                raise _Stalled(f"{allowed:.0f}")
-            if budget.seconds < 0:
-                raise _Expired
-
-    previous = signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, TICK_SECONDS, TICK_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
-
-
-# What `Runner.options` calls outside its `try`, where nothing may be raised into it.
-_HANDLERS = (Runner._at.__code__, shorten.__code__, make_state.__code__, Runner.with_free.__code__)

@@ -10,8 +10,8 @@ from grundy.pipeline.playing.advising import QUICK_SECONDS
 from grundy.pipeline.playing.referee import Referee
 from grundy.pipeline.playing.turns import Advice, Step
 from grundy.pipeline.positions import HUGE, HUGE_OPTIONS, TOO_MUCH
-from grundy.rules.running import watching
 from grundy.rules.states import State, size_of
+from grundy.rules.watching import watching
 
 __all__ = ["score_advice"]
 

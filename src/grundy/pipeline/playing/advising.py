@@ -23,8 +23,9 @@ from grundy.pipeline.positions import (
 )
 from grundy.pipeline.valued import lowered, proved_value
 from grundy.rules.heaps import gathered
-from grundy.rules.running import MAX_OPTIONS, watching
+from grundy.rules.running import MAX_OPTIONS
 from grundy.rules.states import LEFT_BY, Option, size_of
+from grundy.rules.watching import watching
 from grundy.rules.words import LOSS, End, Sum
 from grundy.solver.tables import Tabulator
 

@@ -14,9 +14,10 @@ from grundy.pipeline.playing.wishes import Wish, fulfils
 from grundy.pipeline.positions import TOO_MUCH
 from grundy.rules.definition import Game
 from grundy.rules.ir import IR
-from grundy.rules.running import MAX_OPTIONS, Runner, watching
+from grundy.rules.running import MAX_OPTIONS, Runner
 from grundy.rules.states import State, is_pass
 from grundy.rules.subject import Subject
+from grundy.rules.watching import watching
 from grundy.rules.words import End, Sum
 
 __all__ = ["Listing", "Referee", "UnclearError"]

@@ -14,7 +14,7 @@ from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game
-from grundy.rules.running import watching
+from grundy.rules.watching import watching
 from grundy.show.pictures import image_html, picture
 from grundy.show.plotting.grids import draw_sheet
 from grundy.show.plotting.sheets import MAX_AXES, Sheet, member_names, sheet_of
