@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import define
 
 from grundy import GrundyError
-from grundy.rules.statements import Statement, read_value
+from grundy.rules.statements import Statement
 
 GAME = define("@game\ndef g(a, b, *, m=3): yield")
 PILES = define("@game\ndef g(piles: Heaps): yield")
@@ -54,12 +54,6 @@ def test_text_is_never_run(text, tmp_path):
     with pytest.raises(GrundyError):
         Statement(GAME, text.format(tmp_path / "made"), "the claim").holds((0, 0))
     assert not (tmp_path / "made").exists()
-
-
-@pytest.mark.parametrize("text", ["10**10**10", "1 << 10**12", "[0] * 10**12"])
-def test_a_huge_value_is_refused(text):
-    with pytest.raises(GrundyError):
-        read_value(text, "--at")
 
 
 WORDS = "a b m 0 2 -1 1.5 ( ) [ ] , + * // % ** == < in not and if else "

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from grundy.errors import GrundyError, shorten
 from grundy.reading.text import read_bytes
+from grundy.reading.typed_values import read_value
 from grundy.rules.definition import Game, posed, suggest
 from grundy.rules.instances import Instance
 
@@ -43,7 +44,6 @@ def load_from(name: str | os.PathLike[str], source: bytes | None) -> Game:
         if source is not None or path.suffix.lower() == ".py":
             return load_file(path, chosen, source)
     from grundy.catalog import ENTRIES
-    from grundy.rules.statements import read_value
 
     head, settings = without_notation(text)
     if _is_in_catalog(head):

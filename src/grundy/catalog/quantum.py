@@ -26,10 +26,10 @@ def quantum(
     measures a road. The value is the probability that all roads differ.
     """
     from grundy.families.quantum import Quantum
-    from grundy.rules.settings import read_exact
+    from grundy.reading.typed_values import read_value
 
     if isinstance(strategy, str):
-        strategy = read_exact(strategy, "the strategy")
+        strategy = read_value(strategy, "the strategy", is_exact=True)
     return Quantum(
         players=players, choices=choices, phase=phase, state=state, strategy=strategy, payoff=payoff
     )

@@ -1,168 +1,141 @@
 """`--at-file`: positions from a text or CSV file, one a line."""
 
-import csv
 import re
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from grundy.cli.options import read_asked, read_position
-from grundy.errors import GrundyError, shorten
-from grundy.reading.text import decode, read_bytes
+from grundy.cli.options import read_asked
+from grundy.cli.position_rows import Columns, PlainRows, position_checker
+from grundy.errors import GrundyError, counted
+from grundy.reading.delimited import Record, Table, column_name, separator_of, split_cells
+from grundy.reading.judge_layouts import Layout, count_in, counted_lists, layout_of, numbers_after
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError, StateReader
+from grundy.rules.states import ShapeError
 
 __all__ = ["read_positions"]
 
-_WHOLE = re.compile(r"\+?(\d+)(?:[.,]0{1,2})?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,'\s])\d{3}(?:\1\d{3})*(?:\.00?)?")
-_SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+?(\d{1,2})")
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^```.*")  # not a spreadsheet's #VALUE!
-_SEPARATORS = "\t;|,"
+MAX_TITLES = 20
+_NOT_COORDINATES = re.compile(
+    r"|#|id|index|idx|no\.?|nr\.?|case|test|row|line|count|length|outcome|result|answer|winner"
+)
 
 
-def read_positions(path: Path, game: Game) -> list[Any]:
-    """Skip titles, comments and empty lines. A heading with the game's names picks the columns."""
-    lines = list(enumerate(decode(read_bytes(path)).splitlines(), 1))
-    if game.is_open:  # a word may hold any character, so nothing is a title or a comment
-        return [_literal(path, game, n, line.strip()) for n, line in lines if line.strip()]
-    rows = [
-        (n, text)
-        for n, line in lines
-        if (text := _COMMENT.sub("", line)).strip(f'{_SEPARATORS} "\x1a\ufeff')
-    ]
-    rows = rows[2::2] if not game.is_numeric and _counts_piles([line for _, line in rows]) else rows
-    reader = StateReader(game)
-    found: list[Any] = []
-    layout: _Columns | None = None
-    for place, (number, line) in enumerate(rows):
-        if not found and (heading := _Columns.of(line, game)) is not None:
-            layout = heading
-        elif found or layout or not _is_preamble(line, len(rows) - place - 1, game):
-            try:
-                found.append(position := layout.read(line) if layout else _plain(line))
-                reader.given(position)
-            except (GrundyError, ShapeError) as error:
-                problem = getattr(error, "problem", error)
-                raise GrundyError(
-                    f"{path}, line {number}: {shorten(line.strip(), 40)} is not a position of "
-                    f"{game.heading}: {problem}"
-                ) from None
-    if not found:
-        raise GrundyError(
-            f"{path}: there is no position in this file; write one a line, as in --at"
-        )
-    return found
+def read_positions(path: Path, game: Game) -> Iterator[Any]:
+    """Yield the positions in a file, one at a time. `docs/input.md` has the rules.
+
+    Doubts about the layout are raised before the first position, and a bad line when it is reached.
+    """
+    table = Table(path)
+    is_word = game.is_word and len(game.position) == 1
+    positions = _words(table, game) if is_word else _positions(table, game)
+    for first in positions:
+        yield first
+        yield from positions
+        return
+    raise GrundyError(f"{path}: there is no position in this file; write one a line, as in --at")
 
 
-def _literal(path: Path, game: Game, number: int, line: str) -> Any:
-    try:
-        StateReader(game).given(position := read_asked(game, line, "the line"))
-    except (GrundyError, ShapeError) as error:
-        raise GrundyError(f"{path}, line {number}: {getattr(error, 'problem', error)}") from None
-    return position
+def _positions(table: Table, game: Game) -> Iterator[Any]:
+    head = table.head
+    for place, row in enumerate(head[:MAX_TITLES]):
+        if (columns := Columns.named_in(table, row, game)) is not None:
+            _require_titles(table, head[:place], columns)
+            return columns.positions()
+    titles = _count_titles(table, head, game)
+    if titles == len(head):
+        return iter(())
+    if titles:
+        _require_coordinates_only(table, head[titles - 1], head[titles], game)
+    return _below_titles(table, lambda: islice(table.rows(), titles, None), game)
 
 
-def _counts_piles(lines: list[str]) -> bool:
-    """A judge's input has the number of cases, and before each case its number of piles."""
-    counts = [str(len(lines) // 2), *(str(len(line.split())) for line in lines[2::2])]
-    stated = [line.strip() for line in (*lines[:1], *lines[1::2])]
-    return stated == counts and any(count != "1" for count in counts[1:])
+def _require_titles(table: Table, above: list[Record], columns: Columns) -> None:
+    for row in above:
+        if columns.can_read(row) or PlainRows(table, columns.game, [row]).can_read(row):
+            raise table.doubt(
+                row,
+                f"a title above the heading in line {columns.heading.number}",
+                "a position",
+                "start it with #, or move it below the heading",
+            )
 
 
-def _is_preamble(line: str, following: int, game: Game) -> bool:
-    """A title has words; and a judge's input starts with a count, where that is no position."""
-    is_count = line.strip() == str(following) and len(game.position) > 1
-    return (
-        is_count
-        or (
-            re.search(r"[^\W\d_]{2}", line) is not None
-            and not re.match(r"\W*(#|\d|\w+\s*=\s*\d)", line)
-        )
-        or not re.search(r"\d|^\s*(\(\)|\[\])\s*$", line)
-    )
+def _count_titles(table: Table, head: list[Record], game: Game) -> int:
+    for place, row in enumerate(head):
+        below = head[place + 1] if place + 1 < len(head) else None
+        if PlainRows(table, game, [row]).can_read(row) or not table.is_title(row, below):
+            return place
+    return len(head)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        return line.split()
-    return [
-        cell.strip()
-        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    ]
+def _require_coordinates_only(table: Table, heading: Record, first: Record, game: Game) -> None:
+    """Refuse a heading in other words than the game's, if it hints at another order of columns."""
+    separator = separator_of(first.text) or " "
+    titles, cells = split_cells(heading.text, separator), split_cells(first.text, separator)
+    if len(titles) != len(cells) or len(cells) < 2:
+        return
+    names = [name.lower() for name in (*game.position, *game.extras)]
+    filled = [column_name(title).lower() for title, cell in zip(titles, cells, strict=True) if cell]
+    for place, title in enumerate(filled):
+        is_misplaced = title in names and names.index(title) != place
+        if is_misplaced or (title not in names and _NOT_COORDINATES.fullmatch(title)):
+            raise table.doubt(
+                heading,
+                "a title",
+                "a heading by which the columns are not the position in order",
+                f"name the columns that count {', '.join(game.position)}, or start it with #",
+            )
 
 
-def _separator(line: str) -> str:
-    bare = re.sub('"[^"]*"', "", line.strip())
-    return next((one for one in _SEPARATORS if one in bare), " " if " " in bare else ",")
+def _below_titles(table: Table, rows: Callable[[], Iterator[Record]], game: Game) -> Iterator[Any]:
+    head = [*islice(rows(), MAX_TITLES)]
+    first, cases = head[0], count_in(head[0])
+    remedy = f"delete the counts, or put the heading `{game.position[0]}` above the positions"
+    if len(game.position) > 1:
+        if cases is not None and len(head) > 1:  # one number is no position here
+            following = sum(1 for _ in rows()) - 1
+            if cases != following:
+                raise table.error(
+                    first,
+                    f"{cases} is not a position of {game.heading}, and not the count of the "
+                    f"{counted(following, 'line')} below it",
+                )
+            return PlainRows(table, game, head[1:]).positions(islice(rows(), 1, None))
+    elif game.is_numeric:
+        if cases and cases == numbers_after(rows()):
+            raise table.doubt(first, "a position", Layout.CASES.value, remedy)
+    elif (layout := layout_of(rows)) is Layout.JUDGE:
+        lists = counted_lists(islice(rows(), 1, None))
+        bare = (row._replace(text=" ".join(members or ["()"])) for row, members in lists)
+        return PlainRows(table, game, head).positions(bare)
+    elif layout is not Layout.PLAIN:
+        other = layout.value if layout is Layout.CASES else f"the start of {layout.value}"
+        raise table.doubt(first, "a position", other, remedy)
+    return PlainRows(table, game, head).positions(rows())
 
 
-def _number(cell: str) -> Any:
-    if _GROUPED.fullmatch(cell):
-        return int(re.sub(r"\D", "", cell.partition(".")[0]))
-    if match := _WHOLE.fullmatch(cell):
-        return int(match[1])
-    if (match := _SCIENTIFIC.fullmatch(cell)) and len(match[2] or "") == int(match[3]):
-        return int(match[1] + (match[2] or ""))  # no digit was rounded away
-    if cell.startswith("#"):
-        raise GrundyError(f"{cell} is a spreadsheet's error")
-    if re.fullmatch(r"[\d.,]+([eE][+-]?\d+)?", cell):
-        raise GrundyError(
-            f"{cell} is not a whole number in full; "
-            "a spreadsheet keeps its digits if the column is text"
-        )
-    value = read_position(cell, "the cell")
-    return value[0] if isinstance(value, tuple) and len(value) == 1 else value
-
-
-def _plain(line: str) -> Any:
-    if re.search(r"[(\[=]", line) or re.search(r"\S\s+[-+*]|[-+*]\s", line):
-        return read_position(line.strip(), "the line")
-    cells = _cells(line, separator := _separator(line))
-    while cells and not cells[-1]:
-        cells.pop()
-    if separator in ", " and any(re.fullmatch(r"0\d\d", cell) for cell in cells[1:]):
-        raise GrundyError("commas and spaces part coordinates; write 1000, not 1,000 or 1 000")
-    if "" in cells[next(i for i, cell in enumerate(cells) if cell) :]:
-        raise GrundyError("a cell is empty")
-    return tuple(map(_number, filter(None, cells)))
-
-
-class _Columns:
-    """Where a heading puts the game's names."""
-
-    def __init__(self, game: Game, places: dict[str, int], separator: str, width: int) -> None:
-        self.game, self.places, self.separator, self.width = game, places, separator, width
-
-    @staticmethod
-    def of(line: str, game: Game) -> "_Columns | None":
-        cells = _cells(line, separator := _separator(line))
-        folded = [cell.lower() for cell in cells]
-        places = {
-            name: cells.index(name) if name in cells else folded.index(name.lower())
-            for name in (*game.position, *game.extras)
-            if name.lower() in folded
-        }
-        is_heading = places.keys() >= {*game.position} and not any(cell.isdigit() for cell in cells)
-        is_sentence = separator == " " and len(cells) > len(places) + 2
-        return (
-            _Columns(game, places, separator, len(cells))
-            if is_heading and not is_sentence
-            else None
-        )
-
-    def read(self, line: str) -> Any:
-        if self.width == 1 and not self.game.is_numeric:
-            return _plain(line.replace('"', ""))
-        cells = _cells(line, self.separator)
-        if any(cells[self.width :]):
-            raise GrundyError(f"it has {len(cells)} cells, but the heading has {self.width}")
-        named = {name: cells[i] if i < len(cells) else "" for name, i in self.places.items()}
-        if empty := [
-            name for name in self.game.position if not named[name] and name not in self.game.heaps
-        ]:
-            raise GrundyError(f"{empty[0]} is empty")
-        return {
-            name: (_plain(cell) if cell else ()) if name in self.game.heaps else _number(cell)
-            for name, cell in named.items()
-            if cell or name in self.game.heaps
-        }
+def _words(table: Table, game: Game) -> Iterator[Any]:
+    """A word may hold any character, so nothing is skipped as a title or a comment."""
+    head, remedy = [*islice(table.lines(), MAX_TITLES)], "delete it, or put the word in quotes"
+    if len(head) > 1:
+        first, *others = (line.text for line in head)
+        cases = count_in(head[0])
+        if cases is not None and (
+            not all(map(str.isdigit, others)) or first == str(sum(1 for _ in table.lines()) - 1)
+        ):
+            raise table.doubt(head[0], "a word", "a judge's count", remedy)
+        is_heading = game.position[0].lower() in re.split(r"\s*[\t;,]\s*", first.lower())
+        is_title = re.match(r"[^\W\d]\w+ \w", first) and not any(" " in text for text in others)
+        if (is_heading and len(game.position[0]) > 1) or is_title:
+            raise table.doubt(head[0], "a word", "a title", remedy)
+    check = position_checker(game)
+    for line in table.lines():
+        if re.match(r"#+ +\w\w", line.text):
+            raise table.doubt(line, "a word", "a comment", remedy)
+        try:
+            position = check(read_asked(game, line.text, "the line"))
+        except (GrundyError, ShapeError) as error:
+            raise table.error(line, getattr(error, "problem", error)) from None
+        yield position

@@ -5,25 +5,13 @@ from argparse import Namespace
 from typing import Any
 
 from grundy.api.naming import load
-from grundy.errors import GrundyError, shorten
+from grundy.errors import GrundyError, TooLargeError, shorten
+from grundy.reading.calculator import MAX_MEMBERS
+from grundy.reading.cell_numbers import is_grouped, without_groups
+from grundy.reading.typed_values import read_coordinates, read_value
 from grundy.rules.definition import Game
 
-__all__ = [
-    "chosen_game",
-    "read_asked",
-    "read_constant",
-    "read_position",
-    "read_value",
-    "settings_of",
-]
-
-
-def read_value(text: str, what: str) -> Any:
-    if re.fullmatch("[1-9][0-9]{0,17}", text):
-        return int(text)
-    from grundy.rules import statements  # in the worker, since it loads NumPy
-
-    return statements.read_value(text, what)
+__all__ = ["chosen_game", "read_asked", "read_constant", "read_position", "settings_of"]
 
 
 def settings_of(options: Namespace) -> dict[str, str]:
@@ -60,40 +48,44 @@ def read_constant(game: Game, name: str, text: str) -> Any:
         return words[text.lower()]
     if text.isidentifier() and not isinstance(default, int | tuple | list):
         return text
-    if game.family:
-        from grundy.rules.settings import read_exact
-
-        return read_exact(text, f"--set {name}:")
-    return read_value(text, f"--set {name}:")
+    if type(default) is int and "," in text and is_grouped(text):
+        raise GrundyError(
+            f"--set {name}: {shorten(text)} may be the number {without_groups(text)} or a list; "
+            "write the number with digits only, or the list in brackets"
+        )
+    return read_value(text, f"--set {name}:", is_exact=game.family is not None)
 
 
 def read_asked(game: Game, text: str, what: str = "--at") -> Any:
     """Return a position of this game. Words need no quotes; collections are Python literals."""
-    if game.family == "posed" and re.search(r"[/.]", text):
-        from grundy.rules.settings import read_exact
-
-        return read_exact(text, what)
     kinds = [game.collections.get(name) for name in game.position]
-    if kinds == [str] and not re.match(r"""\s*(\w+\s*=\s*|\(\s*)?['"]""", text):
-        return text.removeprefix(f"{game.position[0]}=")
-    if not game.collections or re.fullmatch(r"[\d\s,;]*", text):
-        return read_position(text, what)
-    is_named = re.match(r"\s*\w+\s*=", text)
-    return read_position(text, what) if is_named else read_value(text, what)
+    if kinds == [str] and not re.match(r"""\s*(\(\s*)?(\w+\s*=\s*)?['"]""", text):
+        word = text.removeprefix(f"{game.position[0]}=")
+        if any(re.search(rf",\s*{name}\s*=", word) for name in game.extras):
+            raise GrundyError(
+                f"{what} {shorten(text)} may be one word, or a word and extra state; "
+                "put the word in quotes"
+            )
+        return word
+    return read_position(game, text, what)
 
 
-def read_position(text: str, what: str = "--at") -> Any:
-    """Return the position in `--at`: as 3,10**18 or 3 4 or x=3,y=4."""
-    if re.search(r"\b0\d", text):
-        raise GrundyError(f"{what} {shorten(text)}: commas part coordinates; write 1000 or 10**3")
-    if "=" in text:
-        _, *parts = re.split(r"(?:^|,)\s*(\w+)\s*=", text)
-        return {
-            name: read_value(value, what)
-            for name, value in zip(parts[::2], parts[1::2], strict=True)
-        }
-    if re.fullmatch(r"[\d\s,;]*", text):
-        return tuple(int(number) for number in re.findall(r"\d+", text))
-    if re.search(r"\d\s*\^\s*\d|\d[eE]\+?\d", text):
-        raise GrundyError(f"{what} {shorten(text)}: write powers with **, as in 10**18")
-    return read_value(text, what)
+def read_position(game: Game, text: str, what: str = "--at") -> Any:
+    """Return the position in 3,10**18 or 3 4 or x=3,y=4: a value, or a dict by name."""
+    is_exact = game.family == "posed" and re.search(r"[/.]", text) is not None
+    unnamed, named = read_coordinates(text, what, is_exact=is_exact)
+    for value in (unnamed, *named.values(), *(unnamed if isinstance(unnamed, tuple) else ())):
+        if isinstance(value, range) and value[MAX_MEMBERS:]:
+            raise TooLargeError(
+                f"{what} {shorten(text)}: a list has at most {MAX_MEMBERS:,} members"
+            )
+    if not named:
+        return (unnamed,) if re.fullmatch(r"\s*\d+\s*", text) else unnamed
+    if unnamed == () and re.match(r"\W*\w+\s*=", text) and not re.match(r"\s*\(\s*\)", text):
+        return named
+    is_one = not isinstance(unnamed, tuple) or (len(game.position) == 1 and not game.is_numeric)
+    values = [unnamed] if is_one else unnamed
+    names = [*game.position, *game.extras][: len(values)]
+    if len(names) < len(values) or named.keys() & names:
+        raise GrundyError(f"{what} {shorten(text)} gives a value both by its place and by name")
+    return dict(zip(names, values, strict=True)) | named

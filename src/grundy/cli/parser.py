@@ -1,10 +1,12 @@
 """The grammar of the command line. It loads nothing heavy, so that help comes at once."""
 
 from argparse import ArgumentParser
+from collections.abc import Callable
+from numbers import Real
 from pathlib import Path
 from typing import NoReturn
 
-from grundy.errors import GrundyError
+from grundy.errors import GrundyError, shorten
 
 __all__ = ["build_parser"]
 
@@ -16,6 +18,26 @@ _EXIT_CODES = "exit codes: 0 answered, 1 refuted or rejected, 2 bad input, 3 und
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise GrundyError(f"{message} (see {self.prog} --help)")
+
+
+def _whole(option: str) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        from grundy.reading.typed_values import read_integer
+
+        return read_integer(text, option)
+
+    return read
+
+
+def _seconds(text: str) -> float:
+    from grundy.reading.typed_values import read_value
+
+    value = read_value(text, "--timeout", is_exact=True)
+    if value in ("inf", "infinity"):
+        return float(value)
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+        raise GrundyError(f"--timeout {shorten(text)} is not a number of seconds, such as 2.5")
+    return float(value)
 
 
 def build_parser() -> ArgumentParser:
@@ -73,9 +95,14 @@ def build_parser() -> ArgumentParser:
         "--method", metavar="NAME", help="for a family that has several, such as qbf"
     )
     for one in (solve, plot, survey):
-        one.add_argument("--runs", type=int, metavar="N", help="simulate so many random plays")
         one.add_argument(
-            "--seed", type=int, metavar="N", help="where the simulation starts (default: 0)"
+            "--runs", type=_whole("--runs"), metavar="N", help="simulate so many random plays"
+        )
+        one.add_argument(
+            "--seed",
+            type=_whole("--seed"),
+            metavar="N",
+            help="where the simulation starts (default: 0)",
         )
     plot.add_argument(
         "-o", "--output", type=Path, metavar="FILE", help=".png or .svg (default: NAME.png)"
@@ -169,7 +196,9 @@ def build_parser() -> ArgumentParser:
         "-o", "--output", type=Path, metavar="FILE", help=".csv or .parquet; a rerun resumes"
     )
     survey.add_argument("--retry", action="store_true", help="also redo timeouts and crashes")
-    survey.add_argument("--workers", type=int, metavar="N", help="local processes (default: cores)")
+    survey.add_argument(
+        "--workers", type=_whole("--workers"), metavar="N", help="local processes (default: cores)"
+    )
     survey.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster instead")
     timeouts = {solve: 60, check: 60, export: 60, plot: 60, survey: 20, table: None, verify: None}
     timeouts |= dict.fromkeys((explain, play, report, compare), 60)
@@ -184,7 +213,7 @@ def build_parser() -> ArgumentParser:
         )
         one.add_argument(
             "--timeout",
-            type=float,
+            type=_seconds,
             default=timeout,
             metavar="SECONDS",
             help=(

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grundy.api.plots import Request, drawing, file_for, save
-from grundy.cli.options import chosen_game, read_value
+from grundy.cli.options import chosen_game
 from grundy.cli.progress import run_with_progress
 from grundy.files import require_writable
 from grundy.limits.budget import Budget
+from grundy.reading.typed_values import read_value
 
 __all__ = ["COMMANDS"]
 

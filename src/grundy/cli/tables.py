@@ -9,11 +9,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from grundy.cli.options import chosen_game, read_value
+from grundy.cli.options import chosen_game
 from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable, resuming
 from grundy.limits.budget import Budget
+from grundy.reading.typed_values import read_value
 from grundy.rules.watching import watching
 
 __all__ = ["COMMANDS"]

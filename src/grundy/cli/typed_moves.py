@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from grundy.cli.options import read_asked, read_position, read_value
+from grundy.cli.options import read_asked, read_position
 from grundy.errors import GrundyError, shorten
 from grundy.pipeline.playing.referee import Referee, UnclearError
 from grundy.pipeline.playing.turns import Scene, Step, parts_in
 from grundy.pipeline.playing.wishes import Piece, Wish
+from grundy.reading.typed_values import in_ascii, read_integer, read_value
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError, State, StateReader
 from grundy.rules.words import End, Row, Sum
@@ -28,6 +29,8 @@ def meant_steps(referee: Referee, scene: Scene, text: str) -> list[Step]:
     Raises UnclearError if the line has no reading at all.
     """
     parts, game = parts_in(scene), referee.game
+    if str not in game.collections.values():  # a word may hold any character
+        text = in_ascii(text).replace("\u2192", "->")
     places = [*range(len(parts))]
     if named := re.fullmatch(r"part\s*(\d{1,9})\s*[:,]?\s*(.*)", text, re.I):
         if int(named[1]) - 1 not in places:
@@ -115,7 +118,7 @@ class _Reader:
     def _whole(self, text: str) -> Piece:
         """Read a position as for --at; only the extra state that was typed is part of the wish."""
         is_extra = text.partition("=")[0].strip() in self.game.extras and "=" in text
-        given = read_position(text, _WHAT) if is_extra else read_asked(self.game, text, _WHAT)
+        given = (read_position if is_extra else read_asked)(self.game, text, _WHAT)
         if isinstance(given, dict):
             return self._checked(given)
         if self.game.free and self.game.is_numeric:
@@ -191,9 +194,7 @@ def _spaced(items: list[str]) -> list[str]:
 
 
 def _number(text: str) -> int:
-    if type(value := read_value(text, _WHAT)) is not int:
-        raise GrundyError(f"{shorten(text)} is not a whole number")
-    return value
+    return read_integer(text, _WHAT)
 
 
 def _amount(text: str) -> int:

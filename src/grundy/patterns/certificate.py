@@ -27,7 +27,7 @@ from grundy.patterns.proof import (
 )
 from grundy.patterns.reading import Part
 from grundy.patterns.stored_rules import read_rules, rules_json, shown
-from grundy.reading.text import decode, read_bytes
+from grundy.reading.text import read_text
 from grundy.rules.ir import Mode
 
 __all__ = [
@@ -86,7 +86,7 @@ def _mode_proof_json(mode: ModeProof) -> dict[str, Any]:
 
 def read_certificate(path: Path) -> Any:
     try:
-        data = json.loads(decode(read_bytes(path)), object_pairs_hook=_without_repeats)
+        data = json.loads(read_text(path), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise GrundyError(f"{path}, line {error.lineno}: this is not JSON: {error.msg}") from None
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,7 @@
 """Loading a game from a rules file, which is a Python program and is run as one."""
 
-import importlib.util
 import linecache
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +13,10 @@ from grundy.rules.instances import Instance
 from grundy.rules.running import blame
 
 __all__ = ["load_file"]
+
+_CODING_LINE = re.compile(
+    rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)"
+)  # PEP 263
 
 
 def load_file(path: Path, name: str | None = None, data: bytes | None = None) -> Game:
@@ -47,10 +51,8 @@ def load_file(path: Path, name: str | None = None, data: bytes | None = None) ->
 
 def _run(path: Path, data: bytes) -> ModuleType:
     filename = str(path)
-    try:
-        text = importlib.util.decode_source(data)
-    except (SyntaxError, UnicodeDecodeError):
-        text = decode(data).replace("\r\n", "\n")
+    coding = _CODING_LINE.match(data)
+    text = re.sub(r"\r\n?", "\n", decode(data, path, coding[1].decode() if coding else None))
     try:
         code = compile(text, filename, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError) as error:

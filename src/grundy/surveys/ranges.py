@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grundy.errors import GrundyError, TooLargeError, shorten
+from grundy.reading.typed_values import read_value
 
 __all__ = ["MAX_MEMBERS", "Subsets", "Values", "is_range", "read_range", "require_few"]
 
@@ -83,7 +84,7 @@ def read_range(text: str, read: Callable[[str], Any], is_textual: bool = False) 
 
 def _numbers(text: str, read: Callable[[str], Any]) -> range:
     ends = [read(end.strip()) for end in text.split("..")]
-    ends = [int(end) if isinstance(end, str) and end.isdecimal() else end for end in ends]
+    ends = [read_value(end, "in a range,") if isinstance(end, str) else end for end in ends]
     if len(ends) > 2 or not all(type(end) is int for end in ends) or ends[0] > ends[-1]:
         raise GrundyError(
             f"a range is two whole numbers that rise, as in 1..200, not {shorten(text)}"

@@ -1,0 +1,193 @@
+"""The one reader of tables: rows and cells, comments, titles, headings and totals.
+
+What the cells mean is left to the reader of each kind of file. Where a row can be read in two
+ways, that reader raises `Table.doubt`, and never chooses in silence.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from grundy.errors import GrundyError, shorten
+from grundy.reading.brackets import mask_groups, mask_quotes, split_outside
+from grundy.reading.cell_numbers import SPREADSHEET_ERROR
+from grundy.reading.text import lines_of, read_text
+
+__all__ = ["Record", "Table", "column_name", "is_total", "separator_of", "split_cells", "unquoted"]
+
+SEPARATORS = "\t;|, "  # of two in one line, the earlier one parts the cells
+HEAD = 100  # the rows from which the layout is told
+MAX_LINES_IN_CELL = 100
+
+_INVISIBLE = re.compile("[\ufeff\x1a\u200b\u200e\u200f\u2060]")
+_ORDINARY = re.compile(r"[0-9A-Za-z][0-9A-Za-z ,;.\t]*")
+_COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR.pattern})(?:(?<!\S)#(?![,;|])|(?<=[\d)\]])#)")
+_OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
+_EMPTY = re.compile(r"""(?:[\s;|,]|"")*""")
+_DECORATION = re.compile(r"[\s|:+,;]*[-=_]{3}[-=_\s|:+,;]*|\s*(?:```|~~~).*|\"?sep=.\"?[\s,;]*")
+_WORD = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile(r"[-+\u2212(\[]*\d[\d.,*^+eE]*[)\],;]*")
+_FORMULA = re.compile(r"\w[(\[]|=\s*[\d(\[{]|\d\s*(?:\*|\^)|[(\[{][\d\s]*,")
+_MISSING = re.compile(r"[-+]?(?:nan?|n/a|<na>|inf|infinity|null|none|true|false|[-?])", re.I)
+_TOTAL = re.compile(
+    r"\W*(?:(?:grand|sub)\W?)?(?:total[ei]?s?\b.*|.*\btotal\W*|(?:sum|summe|suma|somme?|soma|"
+    r"gesamt\w*|insgesamt|totaal|razem|итого|всего|合计|合計|average|avg|mean|σ|∑)\W*)",  # noqa: RUF001
+    re.I,
+)
+
+
+class Record(NamedTuple):
+    """A row of a table, as it was written."""
+
+    number: int
+    text: str  # without its comment
+    comment: str = ""
+    follows_gap: bool = False  # whether an empty line is above it
+
+
+def separator_of(text: str) -> str | None:
+    """Return what parts the cells of this line, taken alone."""
+    bare = mask_groups(text.strip())
+    return next((one for one in SEPARATORS if one in bare), None)
+
+
+def unquoted(cell: str) -> str:
+    cell = cell.strip()
+    if len(cell) > 1 and cell[0] + cell[-1] in ('""', "''", "“”", "\u2018\u2019"):
+        return cell[1:-1].replace('""', '"').strip()
+    return cell
+
+
+def split_cells(text: str, separator: str) -> list[str]:
+    """Return the cells of a line, without quotation marks and without empty cells at its end.
+
+    >>> split_cells('"1,000", pow(2, 3),,', ",")
+    ['1,000', 'pow(2, 3)']
+    """
+    if separator == " ":
+        parts = split_outside(text.strip(), "[ \t]+")
+    else:
+        parts = split_outside(text, re.escape(separator))
+    cells = [*map(unquoted, parts)]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def column_name(cell: str) -> str:
+    """Return a cell of a heading without its unit and emphasis: "x" for "**x** (stones)"."""
+    name = re.sub(r"\s*[(\[].*[)\]]$", "", unicodedata.normalize("NFKC", cell))
+    return name.strip("*`: ")
+
+
+def is_total(cell: str) -> bool:
+    """Tell whether a cell is the label of a row that sums up the others."""
+    return len(cell) < 60 and _TOTAL.fullmatch(cell) is not None
+
+
+class Table:
+    """A text or CSV file. It holds the text, and makes the rows anew for each pass."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._text = path, _INVISIBLE.sub("", read_text(path))
+
+    def lines(self) -> Iterator[Record]:
+        """Yield each line that is not blank, with nothing taken for a comment or a cell."""
+        for number, line in enumerate(lines_of(self._text), 1):
+            if text := line.strip():
+                yield Record(number, text)
+
+    def rows(self, *, with_comments: bool = False) -> Iterator[Record]:
+        """Yield the rows that have a cell, and if asked those that are only a comment."""
+        lines, follows_gap = enumerate(lines_of(self._text), 1), False
+        for number, line in lines:
+            if _ORDINARY.fullmatch(line):
+                yield Record(number, line, "", follows_gap)
+            elif _EMPTY.fullmatch(line):
+                follows_gap = True
+                continue
+            elif not _DECORATION.fullmatch(line):
+                text, comment = self._without_comment(Record(number, line), lines)
+                if not _EMPTY.fullmatch(text):
+                    yield Record(number, text, comment, follows_gap)
+                elif with_comments:
+                    yield Record(number, "", text + comment, follows_gap)
+            follows_gap = False
+
+    def _without_comment(self, row: Record, below: Iterator[tuple[int, str]]) -> tuple[str, str]:
+        """Return a row's text and comment. A quoted cell may go on in the lines `below`."""
+        text = row.text
+        for _ in range(MAX_LINES_IN_CELL):
+            bare = mask_quotes(text)
+            if "\n" in text and re.search(
+                r'"[^\s;|,"]', text.rpartition("\n")[2].partition(",")[0]
+            ):
+                break  # that mark opens another cell, so the first was never closed
+            comment = _COMMENT.search(bare)
+            end = comment.start() if comment else len(text)
+            if not _OPEN_QUOTE.search(bare, 0, end):
+                return text[:end], text[end:]
+            if (more := next(below, None)) is None:
+                break
+            text += "\n" + more[1]
+        raise self.error(row, "a quotation mark is not closed")
+
+    @property
+    def head(self) -> list[Record]:
+        return [*islice(self.rows(), HEAD)]
+
+    def separator(self, rows: Sequence[Record]) -> str:
+        """Return the separator that most of these rows have; in a tie, that of the later ones."""
+        found = Counter(separator_of(row.text) for row in reversed(rows))
+        return max(filter(None, found), key=found.__getitem__, default=" ")
+
+    def is_title(self, row: Record, below: Record | None) -> bool:
+        """Tell whether a first row that cannot be read as data is a title or a heading.
+
+        If not, it is data with a fault. Raises a doubt if it may be either.
+        """
+        separator = separator_of(row.text) or " "
+        cells = [cell for cell in split_cells(row.text, separator) if cell]
+        if SPREADSHEET_ERROR.search(row.text) or all(map(_MISSING.fullmatch, cells)):
+            return False
+        if not re.search(r"\d", row.text):
+            return not re.search(r"\(\s*\)|\[\s*\]", row.text)
+        words = [word for cell in cells for word in cell.split() if _WORD.match(word.lstrip("(*"))]
+        numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+        if not words or (_FORMULA.search(row.text) and len(words) < 3):
+            return False
+        if below is None or any(map(_MISSING.fullmatch, cells)):
+            return not numbers
+        below_separator = separator_of(below.text) or " "
+        width = len([*filter(None, split_cells(below.text, below_separator))])
+        has_shape = separator == below_separator and len(cells) == width
+        is_prose = separator == " " and len(words) > len(numbers)
+        if len(cells) == 1 and re.fullmatch(r"[lIoO\d]+", cells[0]):
+            return False  # a letter for a digit
+        is_like_data = has_shape or len(numbers) >= width or separator != " "
+        if numbers and is_like_data and not below.follows_gap and not is_prose:
+            raise self.doubt(
+                row, "a title", "data with a word in it", "start it with #, or remove the word"
+            )
+        return True
+
+    def error(self, row: Record, problem: object) -> GrundyError:
+        return GrundyError(f"{self.path}, line {row.number}: {problem}")
+
+    def doubt(self, row: Record, one: str, other: str, remedy: str) -> GrundyError:
+        """Return the error for a row that has two readings."""
+        text = shorten((row.text + row.comment).strip(), 40)
+        return self.error(row, f"{text} may be {one} or {other}; {remedy}")
+
+    @contextmanager
+    def reading(self, row: Record) -> Iterator[None]:
+        """Put the file and the line in front of any error."""
+        try:
+            yield
+        except GrundyError as error:
+            raise self.error(row, error) from None
