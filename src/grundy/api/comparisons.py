@@ -98,8 +98,8 @@ def comparing(
     from grundy.pipeline.comparing.pairs import Agreement, Pair
     from grundy.pipeline.comparing.trial import conclusions
     from grundy.pipeline.moves_text import WIDEST, as_written
-    from grundy.rules.running import watching
     from grundy.rules.states import describe
+    from grundy.rules.watching import watching
 
     with watching(budget):
         pair = Pair(a, b, where, budget, wants_values=values)

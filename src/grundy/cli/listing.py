@@ -108,7 +108,7 @@ def _below_titles(table: Table, rows: Callable[[], Iterator[Record]], game: Game
             raise table.doubt(first, "a position", Layout.CASES.value, remedy)
     elif (layout := layout_of(rows)) is Layout.JUDGE:
         lists = counted_lists(islice(rows(), 1, None))
-        bare = (row._replace(text=" ".join(members or ["()"])) for row, members in lists)
+        bare = (Record(row.number, " ".join(members or ["()"])) for row, members in lists)
         return PlainRows(table, game, head).positions(bare)
     elif layout is not Layout.PLAIN:
         other = layout.value if layout is Layout.CASES else f"the start of {layout.value}"

@@ -76,9 +76,7 @@ def read_position(game: Game, text: str, what: str = "--at") -> Any:
     unnamed, named = read_coordinates(text, what, is_exact=is_exact)
     for value in (unnamed, *named.values(), *(unnamed if isinstance(unnamed, tuple) else ())):
         if isinstance(value, range) and value[MAX_MEMBERS:]:
-            raise TooLargeError(
-                f"{what} {shorten(text)}: a list has at most {MAX_MEMBERS:,} members"
-            )
+            raise TooLargeError(f"{what} {shorten(text)} has over {MAX_MEMBERS:,} members")
     if not named:
         return (unnamed,) if re.fullmatch(r"\s*\d+\s*", text) else unnamed
     if unnamed == () and re.match(r"\W*\w+\s*=", text) and not re.match(r"\s*\(\s*\)", text):

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
-from numbers import Real
 from pathlib import Path
 from typing import NoReturn
 
 from grundy.errors import GrundyError, shorten
+from grundy.reading.text import input_path
 
 __all__ = ["build_parser"]
 
@@ -30,12 +30,14 @@ def _whole(option: str) -> Callable[[str], int]:
 
 
 def _seconds(text: str) -> float:
+    from fractions import Fraction
+
     from grundy.reading.typed_values import read_value
 
     value = read_value(text, "--timeout", is_exact=True)
     if value in ("inf", "infinity"):
         return float(value)
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+    if type(value) not in (int, Fraction) or abs(value) > 1e300:
         raise GrundyError(f"--timeout {shorten(text)} is not a number of seconds, such as 2.5")
     return float(value)
 
@@ -78,9 +80,9 @@ def build_parser() -> ArgumentParser:
         "--at-file",
         action="append",
         default=[],
-        type=Path,
+        type=input_path,
         metavar="FILE",
-        help="the same for each line of a text or CSV file",
+        help="the same for each line of a text or CSV file; - is the standard input",
     )
     solve.add_argument(
         "--sum",
@@ -164,7 +166,7 @@ def build_parser() -> ArgumentParser:
         "--checkpoint", type=Path, metavar="FILE", help="save the work here, and go on from it"
     )
     verify.add_argument(
-        "certificate", type=Path, metavar="CERTIFICATE", help="a file from --certificate"
+        "certificate", type=input_path, metavar="CERTIFICATE", help="a file from --certificate"
     )
     verify.add_argument(
         "--rules", dest="game", metavar="GAME", help="also compare its moves with this game's"

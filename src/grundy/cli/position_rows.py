@@ -1,21 +1,31 @@
 """From the rows of a table to positions: cell by cell, or by the columns that a heading names."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from grundy.cli.options import read_asked
 from grundy.errors import GrundyError, shorten
 from grundy.reading.brackets import mask_quotes
 from grundy.reading.cell_numbers import is_grouped, read_cell, without_groups
-from grundy.reading.delimited import Record, Table, column_name, is_total, separator_of, split_cells
+from grundy.reading.delimited import (
+    HEAD,
+    Record,
+    Table,
+    column_name,
+    is_total,
+    separator_of,
+    split_cells,
+)
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError, StateReader
 
 __all__ = ["Columns", "PlainRows", "position_checker"]
 
 _NATURAL = "(?:0|[1-9][0-9]{0,999}+)"
-_IS_NATURAL = re.compile(_NATURAL).fullmatch
+_BOOLEANS = {"true": "True", "false": "False"}
 _AS_TYPED = re.compile(r"[(\[{=]|\S\s+[-+*]|[-+*]\s")
 
 
@@ -56,6 +66,10 @@ class _Rows:
                 f"{getattr(error, 'problem', error)}",
             ) from None
 
+    def _refuse_total(self, row: Record, labels: list[str]) -> None:
+        if any(map(is_total, labels)):
+            raise self._total_doubt(row)
+
     def _total_doubt(self, row: Record) -> GrundyError:
         remedy = "start it with #, or give it another label"
         return self.table.doubt(row, "a row of totals", "a position", remedy)
@@ -68,7 +82,7 @@ class PlainRows(_Rows):
         super().__init__(table, game)
         self._separator = table.separator(sample)
         indents = (re.match(rf"[ {self._separator}]*", row.text) for row in sample)
-        self._margin = min(indent[0].count(self._separator) for indent in indents if indent)
+        self._margin = min((it[0].count(self._separator) for it in indents if it), default=0)
 
     def positions(self, rows: Iterable[Record]) -> Iterator[Any]:
         game, separator = self.game, self._separator
@@ -81,9 +95,9 @@ class PlainRows(_Rows):
         for row in rows:
             if has_plain_rows and is_plain(row.text):
                 yield tuple(map(int, row.text.split(split_at)))
-            elif any(map(is_total, split_cells(row.text, separator)[:1])) and not game.is_open:
-                raise self._total_doubt(row)
             else:
+                if not game.is_open and not _AS_TYPED.match(row.text):
+                    self._refuse_total(row, split_cells(row.text, separator)[:1])
                 yield self._read(row)
 
     def _position(self, text: str) -> Any:
@@ -165,28 +179,38 @@ class Columns(_Rows):
         return Columns(table, game, row, places)
 
     def positions(self) -> Iterator[Any]:
-        game, width = self.game, len(self._titles)
+        game = self.game
+        if len(self._titles) == 1 and not game.is_numeric:  # each row is one list
+            sample = [*islice(self._rows_below(), HEAD)]
+            yield from PlainRows(self.table, game, sample).positions(self._rows_below())
+            return
+        # Most rows are naturals and simple labels, and need no further check.
         wanted = [*self._places.values()]
+        cells = (_NATURAL if i in wanted else r"[\w.-]*+" for i in range(len(self._titles)))
+        is_plain = re.compile(re.escape(self._separator).join(cells)).fullmatch
         has_plain_rows = game.is_numeric and len(wanted) == len(game.position)
         totals = _Totals()
-        for row in self.table.rows(with_comments=True):
-            if row.number <= self.heading.number or row.text == self.heading.text:
-                continue
-            row = self._with_label(row) if row.comment else row
-            if not row.text:
-                continue
-            cells = self._cells(row.text)
-            labels = [cells[i] if i < len(cells) else "" for i in self._others]
-            if any(map(is_total, labels if self._others[:1] == [0] else cells[:1] + labels)):
-                raise self._total_doubt(row)
-            numbers = [cells[i] for i in wanted] if len(cells) == width else [""]
-            if has_plain_rows and all(map(_IS_NATURAL, numbers)):
-                position = tuple(map(int, numbers))
+        for row in self._rows_below():
+            if has_plain_rows and is_plain(row.text):
+                found = row.text.split(self._separator)
+                self._refuse_total(row, labels := [found[i] for i in self._others])
+                position = tuple([int(found[i]) for i in wanted])
             else:
+                found = self._cells(row.text)
+                labels = [found[i] for i in self._others if i < len(found)]
+                self._refuse_total(row, found[:1] + labels if game.is_numeric else labels)
                 position = self._read(row)
-            if labels and game.is_numeric and totals.is_sum(position, any(labels)):
+            if self._others and game.is_numeric and totals.is_sum(position, any(labels)):
                 raise self._total_doubt(row)
             yield position
+
+    def _rows_below(self) -> Iterator[Record]:
+        """Yield the rows of data. Files that were joined repeat their heading."""
+        for written in self.table.rows(with_comments=True):
+            if written.number > self.heading.number and written.text != self.heading.text:
+                row = self._with_label(written) if written.comment else written
+                if row.text:
+                    yield row
 
     def _with_label(self, row: Record) -> Record:
         """Return the row with its # as text, if that is in a label such as "game #2"."""
@@ -207,8 +231,6 @@ class Columns(_Rows):
 
     def _position(self, text: str) -> Any:
         game, width = self.game, len(self._titles)
-        if width == 1 and not game.is_numeric:
-            return PlainRows(self.table, game, [row := Record(0, text)])._position(row.text)
         cells = self._cells(text)
         # A row that just ends early, with no separators, may lack any of its cells.
         is_short = len(self._cells(text + "_")) < width and max(self._places.values()) >= len(cells)
@@ -228,9 +250,6 @@ class Columns(_Rows):
             elif name in game.position:
                 raise GrundyError(f"{name} is empty")
         return named
-
-
-_BOOLEANS = {"true": "True", "false": "False"}
 
 
 def _places_of(name: str, titles: list[str], names: Sequence[str]) -> list[int]:
@@ -254,6 +273,6 @@ class _Totals:
         if not is_labelled:
             self._are_labelled = False
             return self._count > 1 and numbers == self._sums
-        self._sums = [*map(sum, zip(self._sums, numbers, strict=False))] if self._count else numbers
+        self._sums = [*map(operator.add, self._sums, numbers)] if self._count else numbers
         self._count += 1
         return False

@@ -18,7 +18,16 @@ from grundy.reading.brackets import mask_groups, mask_quotes, split_outside
 from grundy.reading.cell_numbers import SPREADSHEET_ERROR
 from grundy.reading.text import lines_of, read_text
 
-__all__ = ["Record", "Table", "column_name", "is_total", "separator_of", "split_cells", "unquoted"]
+__all__ = [
+    "HEAD",
+    "Record",
+    "Table",
+    "column_name",
+    "is_total",
+    "separator_of",
+    "split_cells",
+    "unquoted",
+]
 
 SEPARATORS = "\t;|, "  # of two in one line, the earlier one parts the cells
 HEAD = 100  # the rows from which the layout is told
@@ -26,8 +35,10 @@ MAX_LINES_IN_CELL = 100
 
 _INVISIBLE = re.compile("[\ufeff\x1a\u200b\u200e\u200f\u2060]")
 _ORDINARY = re.compile(r"[0-9A-Za-z][0-9A-Za-z ,;.\t]*")
+_PLAIN_ROW = re.compile(r'(?!sep=)[(\[{]?[0-9A-Za-z][^#"]*')
 _COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR.pattern})(?:(?<!\S)#(?![,;|])|(?<=[\d)\]])#)")
 _OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
+_OPENS_CELL = re.compile(r'(?:[^"]|"")*+"[^\s;|,]')  # so it cannot close the cell above
 _EMPTY = re.compile(r"""(?:[\s;|,]|"")*""")
 _DECORATION = re.compile(r"[\s|:+,;]*[-=_]{3}[-=_\s|:+,;]*|\s*(?:```|~~~).*|\"?sep=.\"?[\s,;]*")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -71,6 +82,8 @@ def split_cells(text: str, separator: str) -> list[str]:
     """
     if separator == " ":
         parts = split_outside(text.strip(), "[ \t]+")
+    elif _ORDINARY.fullmatch(text):
+        parts = text.split(separator)
     else:
         parts = split_outside(text, re.escape(separator))
     cells = [*map(unquoted, parts)]
@@ -106,7 +119,7 @@ class Table:
         """Yield the rows that have a cell, and if asked those that are only a comment."""
         lines, follows_gap = enumerate(lines_of(self._text), 1), False
         for number, line in lines:
-            if _ORDINARY.fullmatch(line):
+            if _PLAIN_ROW.fullmatch(line):
                 yield Record(number, line, "", follows_gap)
             elif _EMPTY.fullmatch(line):
                 follows_gap = True
@@ -124,15 +137,12 @@ class Table:
         text = row.text
         for _ in range(MAX_LINES_IN_CELL):
             bare = mask_quotes(text)
-            if "\n" in text and re.search(
-                r'"[^\s;|,"]', text.rpartition("\n")[2].partition(",")[0]
-            ):
-                break  # that mark opens another cell, so the first was never closed
             comment = _COMMENT.search(bare)
             end = comment.start() if comment else len(text)
             if not _OPEN_QUOTE.search(bare, 0, end):
                 return text[:end], text[end:]
-            if (more := next(below, None)) is None:
+            more = next(below, None)
+            if more is None or _OPENS_CELL.match(more[1]):
                 break
             text += "\n" + more[1]
         raise self.error(row, "a quotation mark is not closed")

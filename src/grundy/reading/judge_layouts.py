@@ -38,7 +38,7 @@ def numbers_after(rows: Iterable[Record]) -> int | None:
 
 
 def counted_lists(rows: Iterable[Record]) -> Iterator[tuple[Record, list[str] | None]]:
-    """Yield each list that follows its length, on that line or the next; None for one that fails."""
+    """Yield each list that follows its length, on that line or the next, or None if not."""
     rows = iter(rows)
     for row in rows:
         if not _NUMBERS.fullmatch(row.text):

@@ -1,12 +1,15 @@
 """The bytes, the text and the lines of users' files."""
 
+import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from grundy.errors import GrundyError, TooLargeError
 
-__all__ = ["decode", "lines_of", "read_bytes", "read_text"]
+__all__ = ["decode", "input_path", "lines_of", "read_bytes", "read_text"]
 
 MAX_FILE_BYTES = 64 << 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -15,23 +18,49 @@ _LINE_END = re.compile(r"\r\n?|\n")
 # What UTF-16 without its mark, a binary file, or broken text after a mark turns into.
 _NO_TEXT = ("\0", "ï»¿")
 
-_piped: dict[Path, bytes] = {}
+
+class _Held(type(Path())):  # type: ignore[misc]
+    """The path of a pipe, with what came through it."""
+
+    content = b""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _held, (str(self), self.content)
+
+
+def _held(name: str, content: bytes) -> Path:
+    path = _Held(name)
+    path.content = content
+    return path
+
+
+def input_path(name: str) -> Path:
+    """Return a path that any process can read, any number of times; "-" is the standard input.
+
+    A pipe gives its content once, and only to this process, so it is read now.
+    """
+    if name == "-":
+        return _held(name, _limited(sys.stdin.buffer, name))
+    path = Path(name)
+    if name.startswith(("/dev/", "/proc/")) or (os.path.exists(name) and not os.path.isfile(name)):
+        return _held(name, read_bytes(path))
+    return path
 
 
 def read_bytes(path: Path) -> bytes:
-    """Return the content of a file. That of a pipe is kept, since it comes only once."""
-    if path in _piped:
-        return _piped[path]
+    if isinstance(path, _Held):
+        return path.content
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-            is_pipe = not file.seekable()
+            return _limited(file, path)
     except OSError as error:
         raise GrundyError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _limited(file: BinaryIO, name: object) -> bytes:
+    data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise TooLargeError(f"{path}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
-    if is_pipe:
-        _piped[path] = data
+        raise TooLargeError(f"{name}: the file is larger than {MAX_FILE_BYTES >> 20} MB")
     return data
 
 

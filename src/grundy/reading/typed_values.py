@@ -23,6 +23,7 @@ _SIGNS = {
     "\u2019": "'",
 }
 _NATURAL = re.compile(r"0|[1-9][0-9]{0,999}")
+_NATURALS = re.compile(r"(\()?(?:N)(?:, ?(?:N))++(?(1)\))".replace("N", _NATURAL.pattern))
 _THIN_GAP = re.compile(r"\d[\u00a0\u2009\u202f]\d{3}(?!\d)")
 _POWER = re.compile(r"[\^\u00b2\u00b3\u00b9\u2070-\u207b]")
 _WHOLE_WITH_EXPONENT = re.compile(r"(?<![\w.])[\d.]+[eE]\+?\d")
@@ -54,9 +55,7 @@ def _source(text: str, label: str, is_exact: bool) -> str:
             "write 1000 or 10**3"
         )
     if _THIN_GAP.search(bare):
-        raise GrundyError(
-            f"{label} may be one number or several; write 1000, or part them by commas"
-        )
+        raise GrundyError(f"{label} may be one number or several; write 1000, or use commas")
     if "#" in bare:
         raise GrundyError(f"{label}: # is no part of a number")
     for gap in re.finditer(r"[^\S ]", bare):
@@ -117,6 +116,8 @@ def read_coordinates(text: str, what: str, *, is_exact: bool = False) -> tuple[A
     >>> read_coordinates("3 10**2, used={0}", "--at")
     ((3, 100), {'used': frozenset({0})})
     """
+    if _NATURALS.fullmatch(text):  # by far the most usual, and it may be long
+        return tuple(map(int, text.strip("()").split(","))), {}
     label = f"{what} {shorten(text)}"
     source = _source(text, label, is_exact)
     if re.match(r"\(\s*\w+\s*=", source) and not mask_groups(source).strip("_"):

@@ -14,9 +14,8 @@ from grundy.rules.running import blame
 
 __all__ = ["load_file"]
 
-_CODING_LINE = re.compile(
-    rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)"
-)  # PEP 263
+# As in PEP 263: a comment in one of the first two lines.
+_CODING_LINE = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
 def load_file(path: Path, name: str | None = None, data: bytes | None = None) -> Game:
