@@ -1,5 +1,6 @@
 """Compiling and running exported programs."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,8 @@ import pytest
 NEEDS_COMPILER = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 LANGUAGES = ["python", pytest.param("cpp", marks=NEEDS_COMPILER)]
 LARGEST = 2**63 - 1
-_STRICT = ["-std=c++11", "-Wall", "-Wextra", "-Werror", "-ftrapv"]  # the last aborts on overflow
+_PORTABLE = ["-pedantic-errors", "-U__SIZEOF_INT128__", "-ftrapv"]  # the last aborts on overflow
+_STRICT = ["-std=c++11", "-Wall", "-Wextra", "-Werror"]
 
 
 def cases(names, uncompiled):
@@ -25,9 +27,11 @@ def built(files, folder, strict=True):
     (path := folder / name).write_text(source, encoding="utf-8")
     line = [sys.executable, "-I", "-S", path]
     if path.suffix == ".cpp":
+        assert not re.search(r"__int128|__builtin|<bits/", source)
         line = [folder / "solution"]
         subprocess.run(
-            ["g++", *(_STRICT if strict else ["-ftrapv"]), path, "-o", *line], check=True
+            ["g++", *_PORTABLE, *(_STRICT if strict else ["-std=c++17"]), path, "-o", *line],
+            check=True,
         )
 
     def run(text):

@@ -32,6 +32,7 @@ CHOSEN = [
     "x // (y - 7) + x % (y - 7) + (1 - x) // y + (1 - x) % y",
     "isqrt(x - y) + isqrt(5 * (x - y) ** 2) + isqrt(1000003 * (x + y) ** 2)",
     "isqrt(5 * x * x + 4) + isqrt(13 * (x - y) ** 2) + x * x * y // (y - x * x)",
+    "x * x * x * y // (y * y + 4294967296) + x * y % (y + 4294967295) + x * y // (x * y - 1)",
     "gcd(x * x * y, 6 * y * y) + (-x * y * y).bit_count()",
     "((x - y) * x * y ^ -y | x).bit_length()",
     "(3000000 if x > y else -7) * 3000000",
@@ -68,7 +69,7 @@ def test_terms_keep_their_value(terms, to, tmp_path):
     for term in terms:
         text = f"({Speller().text(term, NAMES, NATURALS)}) % {PRIME} == rest"
         source = cpp_source(Plan(("x", "y", "rest"), "True", text), [], Words())
-        kind = next(it for it in ("struct Int", "Int = __int128", "Int = long") if it in source)
+        kind = next(it for it in ("Int = long", "int N = 3;", "struct Int") if it in source)
         if re.search(r"int N = \d\d", source):  # too slow without optimisation
             continue
         groups[kind if to == "cpp" else ""].append((term, text))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from grundy.show.programs import cpp_library as library
-from grundy.show.programs.cpp_terms import MAX_INPUT, MAX_WIDE, Bounds, Translator, bit_bounds
+from grundy.show.programs.cpp_terms import MAX_INPUT, Bounds, Translator, bit_bounds
 from grundy.show.programs.plans import Loop, Plan
 from grundy.show.programs.tables import ROWS_LEGEND, headroom, packed, places_of, rows_text
 from grundy.show.programs.texts import Words, commented, cpp_string, folded
@@ -11,9 +11,9 @@ from grundy.show.programs.texts import Words, commented, cpp_string, folded
 __all__ = ["cpp_source"]
 
 MAX_LENGTH = 10**9
-SPARE_BITS = 2  # long integers need a sign, and double a remainder as they divide
+SIGN_BITS = 1
 
-_HEADERS = {"std::sqrt": "cmath", "std::map": "map", "std::vector": "vector"}
+_HEADERS = {"std::map": "map", "std::vector": "vector"}
 _ALGORITHMS = ("std::min", "std::max", "std::find", "std::equal", "std::upper_bound")
 _UPDATES = {
     "sum": "{0} += {1};",
@@ -24,11 +24,8 @@ _UPDATES = {
 
 
 def cpp_source(plan: Plan, header: Sequence[str], words: Words) -> str:
-    for is_native in (True, False):
-        translator = Translator(is_native=is_native)
-        data, functions = [*_data(plan, translator)], [*_functions(plan, translator)]
-        if translator.widest <= MAX_WIDE:
-            break
+    translator = Translator()
+    data, functions = [*_data(plan, translator)], [*_functions(plan, translator)]
     helpers = [text for name, text in library.HELPERS.items() if name in translator.helpers]
     parts = [_integers(translator.widest), library.FAIL, *data, *helpers, *functions]
     code = "\n\n".join([*parts, library.READ_NUMBER, _main(plan)])
@@ -45,11 +42,10 @@ def cpp_source(plan: Plan, header: Sequence[str], words: Words) -> str:
 
 
 def _integers(widest: int) -> str:
-    if widest > MAX_WIDE:
-        limbs = (widest.bit_length() + SPARE_BITS) // 32 + 1
-        return library.LONG_INTEGERS.replace("$limbs", str(limbs))
-    kind = "long long" if widest <= MAX_INPUT else "__int128"
-    return f"using Int = {kind};  // wide enough for each value below at any input"
+    if widest <= MAX_INPUT:
+        return "using Int = long long;  // wide enough for each value below at any input"
+    limbs = (widest.bit_length() + SIGN_BITS) // 32 + 1
+    return library.LONG_INTEGERS.replace("$limbs", str(limbs))
 
 
 def _braced(numbers: object) -> str:
@@ -60,15 +56,10 @@ def _data(plan: Plan, translator: Translator) -> Iterator[str]:
     if plan.table is not None:
         width, lines = packed(plan.table)
         translator.results["listed"] = 0, int(plan.table.max())
-        yield f"const char TABLE[] =\n{lines};"
-        yield (
-            "Int listed(Int i) {\n"
-            f"    char entry[{width + 1}] = {{}};\n"
-            f"    for (int j = 0; j < {width}; j++) entry[j] = TABLE[{width} * (long long)i + j];\n"
-            "    return std::atoi(entry);\n}"
-            if width > 1
-            else "Int listed(Int i) { return TABLE[(long long)i] - '0'; }"
-        )
+        # Compilers limit the length of a string, so each line is one of its own.
+        size, rows = len(lines[0]), "".join(f'    "{line}",\n' for line in lines)
+        yield f"const char TABLE[][{size + 1}] = {{\n{rows}}};"
+        yield library.LISTED.replace("$width", str(width)).replace("$size", str(size))
     if not plan.automata:
         return
     some = next(iter(plan.automata.values()))

@@ -2,7 +2,7 @@
 
 from grundy.logic.evaluation import MAX_TRIPS
 
-__all__ = ["FAIL", "HELPERS", "LONG_INTEGERS", "MAIN", "PLACES", "READ_NUMBER"]
+__all__ = ["FAIL", "HELPERS", "LISTED", "LONG_INTEGERS", "MAIN", "PLACES", "READ_NUMBER"]
 
 FAIL = r"""[[noreturn]] void fail(const char* problem) {
     std::fprintf(stderr, "error: %s\n", problem);
@@ -36,9 +36,21 @@ struct Int {
     using Pair = unsigned long long;
     static const int N = $limbs;
     unsigned d[N];
-    Int(long long x = 0) { for (unsigned& limb : d) limb = x, x >>= 32; }
+    Int(long long x = 0) { for (unsigned& limb : d) limb = unsigned(x), x >>= 32; }
     explicit operator long long() const { return Pair(d[1]) << 32 | d[0]; }
     bool is_negative() const { return d[N - 1] >> 31; }
+    int length() const {  // in bits, of a number that is not negative
+        int i = N - 1, bits = 0;
+        while (i > 0 && d[i] == 0) i--;
+        while (Pair(d[i]) >> bits) bits++;
+        return 32 * i + bits;
+    }
+    Pair bits_from(int first) const {  // at most 63 of them may be left
+        int i = first / 32;
+        Pair upper = 0;
+        for (int j = N - 1; j > i; j--) upper = upper << 32 | d[j];
+        return upper << (32 - first % 32) | d[i] >> first % 32;
+    }
     Int operator-() const { return (*this ^ -1) + 1; }
     void operator+=(Int b) { *this = *this + b; }
     void operator^=(Int b) { *this = *this ^ b; }
@@ -47,7 +59,7 @@ struct Int {
     friend Int operator|(Int a, Int b) { return a ^ b ^ (a & b); }
     friend Int operator+(Int a, Int b) {
         Pair sum = 0;
-        for (int i = 0; i < N; i++) a.d[i] = sum = (sum >> 32) + a.d[i] + b.d[i];
+        for (int i = 0; i < N; i++) a.d[i] = unsigned(sum = (sum >> 32) + a.d[i] + b.d[i]);
         return a;
     }
     friend Int operator-(Int a, Int b) { return a + -b; }
@@ -55,22 +67,28 @@ struct Int {
         Int c;
         for (int i = 0; i < N; i++)
             for (Pair j = 0, sum = 0; i + j < N; j++)
-                c.d[i + j] = sum = (sum >> 32) + c.d[i + j] + Pair(a.d[i]) * b.d[j];
+                c.d[i + j] = unsigned(sum = (sum >> 32) + c.d[i + j] + Pair(a.d[i]) * b.d[j]);
         return c;
     }
     friend Int operator/(Int a, Int b) {  // towards 0, like that of C++
         if (a.is_negative()) return -(-a / b);
         if (b.is_negative()) return -(a / -b);
-        Int quotient, rest;
+        Int quotient;
         if (b <= UINT_MAX) {
             for (Pair i = N, part = 0; i--; part %= b.d[0])
-                quotient.d[i] = (part = part << 32 | a.d[i]) / b.d[0];
+                quotient.d[i] = unsigned((part = part << 32 | a.d[i]) / b.d[0]);
             return quotient;
         }
-        for (int i = 32 * N; i--;) {
-            rest += rest;
-            rest.d[0] |= a.d[i / 32] >> i % 32 & 1;
-            if (rest >= b) rest = rest - b, quotient.d[i / 32] |= 1u << i % 32;
+        // Each round takes off a multiple of b that the leading bits show to fit.
+        int b_shift = b.length() - 32;
+        Pair b_above = b.bits_from(b_shift) + 1;
+        while (a >= b) {
+            int a_shift = std::max(a.length() - 63, b_shift), gap = a_shift - b_shift;
+            Int scale, digit = std::max<Pair>(a.bits_from(a_shift) / b_above, 1);
+            scale.d[gap / 32] = 1u << gap % 32;
+            digit = digit * scale;
+            quotient += digit;
+            a = a - digit * b;
         }
         return quotient;
     }
@@ -86,6 +104,13 @@ struct Int {
     friend bool operator==(Int a, Int b) { return std::equal(a.d, a.d + N, b.d); }
     friend bool operator!=(Int a, Int b) { return !(a == b); }
 };"""
+
+LISTED = """Int listed(Int i) {
+    long long first = $width * (long long)i;
+    char entry[$width + 1] = {};
+    for (int j = 0; j < $width; j++) entry[j] = TABLE[first / $size][first % $size + j];
+    return std::atoi(entry);
+}"""
 
 PLACES = """// Extends PLACES beyond the number, and returns the highest level that it needs.
 int top_level(Int number) {
@@ -119,19 +144,8 @@ Int floor_mod(Int a, Int b) { return a % b != 0 && (a < 0) != (b < 0) ? a % b + 
 }""",
     "isqrt": """Int isqrt(Int x) {
     Int root = 1;
-    while (root * root < x) root += root;
+    for (Int square = 1; square < x; square = square * 4) root += root;
     while (root * root > x) root = (root + x / root) / 2;
-    return root;
-}""",
-    "root_times": """// isqrt(c * x * x). That may not fit, but its gap to a near square does.
-Int root_times(Int c, Int x) {
-    using Wrapping = unsigned __int128;
-    Wrapping square = Wrapping(c) * x * x;
-    Int root = std::sqrt((long double)c) * (x < 0 ? -x : x);
-    auto excess = [&] { return Int(square - Wrapping(root) * root); };
-    root += excess() / (2 * root + 1);
-    while (excess() < 0) root--;
-    while (excess() > 2 * root) root++;
     return root;
 }""",
     "bit_length": """Int bit_length(Int x) {

@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeAlias
 from grundy.errors import TooLargeError
 from grundy.logic.evaluation import MAX_TRIPS
 
-__all__ = ["MAX_INPUT", "MAX_WIDE", "Bounds", "Code", "Translator", "bit_bounds"]
+__all__ = ["MAX_INPUT", "Bounds", "Code", "Translator", "bit_bounds"]
 
 MAX_INPUT = 2**63 - 1
-MAX_WIDE = 2**127 - 1
 MAX_EXPONENT = 120  # and the furthest index of a recurrence; beyond, a program reports an error
 
 Bounds: TypeAlias = tuple[int, int]
@@ -63,8 +62,7 @@ class Translator:
     Python's own text is translated, so these are the very sums that C++ forms, in their order.
     """
 
-    def __init__(self, *, is_native: bool) -> None:
-        self.is_native = is_native  # the integers are expected to be those of the compiler
+    def __init__(self) -> None:
         self.widest = MAX_INPUT
         self.helpers: set[str] = set()
         self.results: dict[str, Bounds] = {}  # of the program's own functions
@@ -139,22 +137,9 @@ class Translator:
                 return self._call("accepts", [Code(rows), *of(ast.List(args))])
             case ast.Call(ast.Name("read_value"), [ast.Name(rows), pile]):
                 return self._call("read_value", [Code(rows), *of(pile)])
-            case ast.Call(
-                ast.Name("isqrt"),
-                [ast.BinOp(ast.Constant() as factor, ast.Mult(), ast.BinOp(base, ast.Pow()))],
-            ) if root := self._root_times(*of(factor, base)):
-                return root
             case ast.Call(ast.Name(name), args):
                 return self._call(name, of(*args))
         raise TooLargeError(f"C++ has no form for {ast.unparse(node)}")
-
-    def _root_times(self, factor: Code, x: Code) -> Code | None:
-        """Spare a Beatty form its long integers: only the square is too wide, and not its root."""
-        square = factor.high * x.size**2
-        if not (self.is_native and MAX_WIDE < 4 * square < 1 << 160):
-            return None
-        self.need(MAX_WIDE)
-        return self._helped("root_times", [factor, x], 0, math.isqrt(square))
 
     def _operation(self, op: ast.operator, a: Code, b: Code) -> Code:
         if a.is_narrow and b.is_narrow:

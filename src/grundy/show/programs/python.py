@@ -116,7 +116,8 @@ def _data(plan: Plan) -> Iterator[str]:
     if plan.table is not None:
         width, lines = packed(plan.table)
         entry = "i" if width == 1 else f"{width} * i : {width} * (i + 1)"
-        yield f"TABLE = (\n{lines}\n)\n\n\ndef listed(i):\n    return int(TABLE[{entry}])"
+        rows = "".join(f'    "{line}"\n' for line in lines)
+        yield f"TABLE = (\n{rows})\n\n\ndef listed(i):\n    return int(TABLE[{entry}])"
     if plan.automata:
         some = next(iter(plan.automata.values()))
         system, (first, steps) = some.numeration, places_of(some.numeration)

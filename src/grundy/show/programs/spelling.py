@@ -23,7 +23,7 @@ _CPP_KEYWORDS = """alignas alignof and_eq asm auto bitand bitor bool case catch 
 _MACROS = "errno i386 linux math_errhandling mips sparc stderr stdin stdout sun unix"
 _IN_PROGRAMS = """abs absolute accepts among at_most bit_count bit_length enumerate fail filter
     floor_div floor_mod gcd isqrt least least_positive len listed max min outcome power range
-    read_number read_value recurrence root_times std tests value"""
+    read_number read_value recurrence std tests value"""
 _TAKEN = frozenset(f"{_CPP_KEYWORDS} {_MACROS} {_IN_PROGRAMS}".split())
 
 

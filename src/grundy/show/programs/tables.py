@@ -60,8 +60,8 @@ def headroom(graph: Automaton) -> int:
     return factor
 
 
-def packed(table: NDArray[np.int32]) -> tuple[int, str]:
-    """Return a width, and lines of string literals that give each entry so many characters.
+def packed(table: NDArray[np.int32]) -> tuple[int, list[str]]:
+    """Return a width, and lines of text that give each entry so many characters.
 
     Both languages read a long string far faster than a long list.
     """
@@ -69,4 +69,4 @@ def packed(table: NDArray[np.int32]) -> tuple[int, str]:
     width += width > 1 and len(table) <= SPACED_ENTRIES
     text = "".join(f"{entry:{width}}" for entry in table.tolist())
     size = (WIDTH - 10) // width * width
-    return width, "\n".join(f'    "{text[i : i + size]}"' for i in range(0, len(text), size))
+    return width, [text[i : i + size] for i in range(0, len(text), size)]

@@ -64,7 +64,10 @@ def commented(paragraphs: Sequence[str], mark: str) -> str:
     for paragraph in paragraphs:
         plain = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in paragraph)
         for line in textwrap.wrap(plain, WIDTH - 4, break_on_hyphens=False) or [""]:
-            lines.append(f"{mark} {line}".rstrip() + "." * line.endswith(("\\", "??/")))
+            # Read in a code page of two bytes a letter, a last byte would swallow the line's end.
+            if line.endswith(("\\", "??/")) or not line[-1:].isascii():
+                line += "."
+            lines.append(f"{mark} {line}".rstrip())
     return "\n".join(lines)
 
 
