@@ -31,25 +31,26 @@ _CANNOT_GROW = {
 
 def values(expr: Expr, columns: Columns) -> NDArray[Any]:
     """Return the value of `expr` at each point; the result may be a read-only view."""
-    done: dict[Term, NDArray[Any]] = {}
-
-    def visit(part: Expr) -> NDArray[Any]:
-        if not isinstance(part, Term):
-            return np.array([part], dtype=None if abs(part) < SAFE else object)
-        if part not in done:
-            if part.op == "var":
-                done[part] = columns[part.data[0]]
-            elif part.op in ("first", "exists", "pow", "recurrence"):
-                done[part] = _pointwise(part, columns)
-            else:
-                done[part] = _apply(part, [visit(arg) for arg in part.args])
-        return done[part]
-
-    return np.broadcast_to(visit(expr), np.broadcast_shapes(*(c.shape for c in columns.values())))
+    shape = np.broadcast_shapes(*(column.shape for column in columns.values()))
+    return np.broadcast_to(_evaluated(expr, columns, {}), shape)
 
 
 def holds(condition: Expr, columns: Columns) -> Mask:
     return values(condition, columns).astype(bool, copy=False)
+
+
+def _evaluated(expr: Expr, columns: Columns, done: dict[Term, NDArray[Any]]) -> NDArray[Any]:
+    """This is no closure: one that calls itself is a cycle, and would keep the arrays alive."""
+    if not isinstance(expr, Term):
+        return np.array([expr], dtype=None if abs(expr) < SAFE else object)
+    if expr not in done:
+        if expr.op == "var":
+            done[expr] = columns[expr.data[0]]
+        elif expr.op in ("first", "exists", "pow", "recurrence"):
+            done[expr] = _pointwise(expr, columns)
+        else:
+            done[expr] = _apply(expr, [_evaluated(arg, columns, done) for arg in expr.args])
+    return done[expr]
 
 
 def _magnitude(array: NDArray[Any]) -> int:
