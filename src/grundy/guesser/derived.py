@@ -97,8 +97,10 @@ def curves(columns: Columns, labels: NDArray[np.int8]) -> list[Expr]:
         natural = form if values(form, columns).min() >= 0 else operation("max", form, 0)
         term = sub(form, mul(root := operation("isqrt", natural), root))
         squares = values(term, columns) == 0
-        is_telling = squares.sum() > 8 and np.mean(is_usual[squares]) < 0.2
-        found += [term] * bool(is_telling and np.mean(is_usual[~squares]) > 0.8)
+        if not 8 < squares.sum() < len(squares):
+            continue
+        if np.mean(is_usual[squares]) < 0.2 and np.mean(is_usual[~squares]) > 0.8:
+            found.append(term)
     for a, b in itertools.combinations(xs, 2):
         low, high, common = operation("min", a, b), operation("max", a, b), operation("gcd", a, b)
         quadratics = [
@@ -106,7 +108,10 @@ def curves(columns: Columns, labels: NDArray[np.int8]) -> list[Expr]:
             for p, q in itertools.product(range(5), (1, 2, 3, -1))
         ]
         apart = columns[str(a)] != columns[str(b)]
+        if not apart.any():
+            continue
         for term in (sub(common, 1), *quadratics):
             is_wrong = ((values(term, columns) > 0) != is_usual)[apart]
-            found += [term] * bool(min(is_wrong.mean(), 1 - is_wrong.mean()) < 0.002)
+            if min(is_wrong.mean(), 1 - is_wrong.mean()) < 0.002:
+                found.append(term)
     return found[:3]

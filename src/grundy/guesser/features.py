@@ -159,10 +159,10 @@ def _moduli(numbers: NDArray[np.int64], labels: Mask) -> list[tuple[float, int]]
     """Return (significance, m) for each m whose remainders tell more than its divisors' do."""
     distinct, places = np.unique(numbers, return_inverse=True)
     totals, hits = (np.bincount(places, w)[: 2 * MAX_MODULUS] for w in (None, labels))
-    rate = labels.mean()
     moduli = np.arange(1, min(MAX_MODULUS, len(totals) // 2) + 1)[:, None]
-    if len(moduli) < 2:
+    if len(moduli) < 2 or labels.all() or not labels.any():
         return []
+    rate = labels.mean()
     firsts = moduli * (moduli - 1) // 2  # each modulus has a stretch of bins
     bins = (firsts + distinct[: len(totals)] % moduli).ravel()
     size = len(moduli) * (len(moduli) + 1) // 2

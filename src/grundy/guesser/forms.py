@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from grundy.logic.conditions import all_of, any_of, eq, ge, ne, negate
 from grundy.logic.printing import show
 from grundy.logic.sampling import select
 from grundy.logic.surds import Surd, floor_of_multiple
+from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, Term, var
 
 __all__ = ["Form", "familiar_forms"]
@@ -37,12 +38,17 @@ class Form(NamedTuple):
     words: str | None = None
 
 
-def familiar_forms(columns: Columns, lost: Mask, budget: Budget) -> Iterator[Form]:
-    """Yield forms that are true at just the lost points."""
+def familiar_forms(
+    columns: Columns, lost: Mask, budget: Budget, taken: Collection[str] = ()
+) -> Iterator[Form]:
+    """Yield forms that are true at just the lost points.
+
+    Their words make up no symbol that is a coordinate, or is `taken`.
+    """
     sizes = np.max(list(columns.values()), axis=0)
     is_far = sizes > sizes.max(initial=0) // 3
     near_misses = []
-    for core in _cores(columns, lost, is_far):
+    for core in _cores(columns, lost, is_far, {*columns, *taken}):
         budget.check()
         is_wrong = holds(core.losses, columns) != lost
         if not is_wrong.any():
@@ -53,11 +59,11 @@ def familiar_forms(columns: Columns, lost: Mask, budget: Budget) -> Iterator[For
         yield from _patched(core, columns, lost, reach, budget)
 
 
-def _cores(columns: Columns, lost: Mask, is_far: Mask) -> Iterator[Form]:
+def _cores(columns: Columns, lost: Mask, is_far: Mask, taken: set[str]) -> Iterator[Form]:
     unknowns = [var(name) for name in columns]
     if len(unknowns) == 2:
         xs, ys = (column[lost & is_far] for column in columns.values())
-        yield from itertools.islice(_beatty(unknowns[0], unknowns[1], xs, ys), MAX_PAIRS)
+        yield from itertools.islice(_beatty(unknowns[0], unknowns[1], xs, ys, taken), MAX_PAIRS)
     if len(unknowns) <= 2:
         yield from _of_bits(unknowns)
     if isinstance(equations := hull(select(columns, is_far), lost[is_far]), Term):
@@ -114,7 +120,7 @@ def _of_bits(unknowns: list[Term]) -> Iterator[Form]:
         yield Form(ne(power))
 
 
-def _beatty(x: Term, y: Term, xs: Numbers, ys: Numbers) -> Iterator[Form]:
+def _beatty(x: Term, y: Term, xs: Numbers, ys: Numbers, taken: set[str]) -> Iterator[Form]:
     order = xs[xs < ys].argsort()
     lows, highs = xs[xs < ys][order], ys[xs < ys][order]
     if len(lows) < LEAST_PAIRS or np.diff(lows).min() < 1 or np.diff(highs).min() < 1:
@@ -124,7 +130,7 @@ def _beatty(x: Term, y: Term, xs: Numbers, ys: Numbers) -> Iterator[Form]:
     for a, first, low_shift in _floors(lows):
         for b in dict.fromkeys((a + round(rise - float(a)), a / (a - 1), *others)):
             if b.radicand == a.radicand and (high_shift := _shift(highs, b, first)) is not None:
-                yield _pairs(x, y, a, b, low_shift, high_shift)
+                yield _pairs(x, y, a, b, low_shift, high_shift, taken)
 
 
 def _shift(numbers: Numbers, factor: Surd, first: int) -> int | None:
@@ -144,7 +150,9 @@ def _floors(numbers: Numbers) -> Iterator[tuple[Surd, int, int]]:
                     yield factor, first, shift
 
 
-def _pairs(x: Term, y: Term, a: Surd, b: Surd, low_shift: int, high_shift: int) -> Form:
+def _pairs(
+    x: Term, y: Term, a: Surd, b: Surd, low_shift: int, high_shift: int, taken: set[str]
+) -> Form:
     low, high = sub(operation("min", x, y), low_shift), sub(operation("max", x, y), high_shift)
     if not (step := b - a).irrational and step.rational.denominator == 1:
         gap = sub(operation("abs", sub(x, y)), high_shift - low_shift)
@@ -165,9 +173,16 @@ def _pairs(x: Term, y: Term, a: Surd, b: Surd, low_shift: int, high_shift: int) 
                 )
             ),
         ]
-    shown = (
-        f"floor(n*{name})" + (f" {'+' if shift > 0 else '-'} {abs(shift)}" if shift else "")
-        for name, shift in (("a", low_shift), ("b", high_shift))
+    n = next(letters(taken, "nmk"))
+    low_slope, high_slope = itertools.islice(
+        letters(taken, "ab" if taken.isdisjoint("ab") else "rs"), 2
     )
-    words = f"at ({', '.join(shown)}) for n >= 0, in either order, with a = {a} and b = {b}"
+    shown = (
+        f"floor({n}*{name})" + (f" {'+' if shift > 0 else '-'} {abs(shift)}" if shift else "")
+        for name, shift in ((low_slope, low_shift), (high_slope, high_shift))
+    )
+    words = (
+        f"at ({', '.join(shown)}) for {n} >= 0, in either order, "
+        f"with {low_slope} = {a} and {high_slope} = {b}"
+    )
     return Form(all_of(tests), words)

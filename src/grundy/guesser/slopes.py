@@ -41,7 +41,7 @@ def slopes(xs: Numbers, ys: Numbers, width: float) -> list[Surd]:
     found = []
     for line in sorted(np.split(order, breaks), key=len, reverse=True)[:MAX_LINES]:
         short, long = sorted((xs[is_far][line], ys[is_far][line]), key=np.sum)
-        if len(line) >= LEAST_POINTS and np.ptp(short) > 0:
+        if len(line) >= LEAST_POINTS and np.ptp(short) > 0 and np.ptp(long) > 0:
             fit = np.polyfit(long, short, 1)
             if fit[0] > 0.02 and np.abs(np.polyval(fit, long) - short).max() <= width:
                 score, slope = next(quadratics_near(1 / fit[0], 1))

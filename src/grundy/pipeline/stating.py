@@ -85,7 +85,9 @@ def _candidates(
     won, drawn = (holds(part, columns) for part in pattern)
     if not len(won):
         return
-    forms: Iterator[Form] = familiar_forms(columns, ~won, budget)
+    forms: Iterator[Form] = familiar_forms(
+        columns, ~won, budget, [*proof.ir.extras, *proof.constants]
+    )
     for form in forms if pattern.draws is False else ():
         yield Stated(Pattern(negate(form.losses)), form.words)
     wins = None if is_irrational else fit(columns, won, [proof.starts], budget, FORMULA_LENGTH)

@@ -11,12 +11,13 @@ from grundy.answer import Outcome
 from grundy.checker.obligations import leads_to
 from grundy.errors import TooLargeError
 from grundy.logic.conditions import all_of, any_of
+from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, is_linear
 from grundy.patterns.proof import Proof
 from grundy.rules.ir import IR, Goto, Move
 from grundy.rules.words import AGAIN, End
 from grundy.show.explaining.document import Block, Grid, Heading, Items, code
-from grundy.show.explaining.phrases import MAX_ROWS, formula, letters, state_text
+from grundy.show.explaining.phrases import MAX_ROWS, formula, state_text
 from grundy.show.explaining.progressions import progressions
 from grundy.show.explaining.reasoning import Reasoner
 

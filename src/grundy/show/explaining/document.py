@@ -2,10 +2,14 @@
 
 A line is plain words, with formulas marked by `code`. Whatever a user wrote goes through `code` or
 `quoted`, which spell out control characters, so it can neither forge a mark nor steer a terminal.
+They also leave out the folders of any path.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
+
+from grundy.show.folders import without_folders
 
 __all__ = [
     "Block",
@@ -18,6 +22,7 @@ __all__ = [
     "listed",
     "pieces",
     "quoted",
+    "renamed",
 ]
 
 _MARK = "\x00"
@@ -48,7 +53,7 @@ Block: TypeAlias = str | Heading | Items | Grid | Drawing
 
 
 def quoted(text: object) -> str:
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in without_folders(str(text)))
 
 
 def code(text: object) -> str:
@@ -66,3 +71,22 @@ def bare(line: str) -> str:
 
 def listed(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def renamed(block: Block, names: Collection[str]) -> Block:
+    """Return the block with a `_` after each of these names in its formulas."""
+
+    def word(found: re.Match[str]) -> str:
+        return f"{found[0]}_" if found[0] in names else found[0]
+
+    def line(text: str) -> str:
+        return "".join(
+            code(re.sub(r"\w+", word, piece)) if is_formula else piece
+            for piece, is_formula in pieces(text)
+        )
+
+    if isinstance(block, Grid):
+        return Grid([*map(line, block.headings)], [[*map(line, row)] for row in block.rows])
+    if isinstance(block, Items):
+        return block._replace(lines=[*map(line, block.lines)])
+    return line(block) if isinstance(block, str) else block

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from grundy.automata.drawing import as_text, legend
@@ -14,12 +14,13 @@ from grundy.logic.periods import settled
 from grundy.logic.printing import show
 from grundy.logic.quantifiers import relations_in
 from grundy.logic.rewriting import substitute
+from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, is_linear, is_linear_step, names_in, subterms
 from grundy.patterns.proof import AUTOMATA, MIRRORS, PRODUCTS, WINDOW, Proof
 from grundy.rules.ir import IR
 from grundy.show.explaining.document import Block, Drawing, Heading, Items, code, listed, quoted
 from grundy.show.explaining.examples import first_losses
-from grundy.show.explaining.phrases import formula, letters, named_counters
+from grundy.show.explaining.phrases import formula, named_counters
 
 __all__ = ["SHOWN_AUTOMATA", "of_automaton", "of_digits", "of_method", "of_products"]
 
@@ -32,14 +33,18 @@ def of_method(proof: Proof) -> Iterator[Block]:
     if proof.method == WINDOW:
         yield from _of_window(proof)
     elif proof.method == PRODUCTS:
-        yield from of_products(ir, patterns)
+        yield from of_products(ir, patterns, proof.constants)
     elif proof.method == MIRRORS:
         yield (
             "Positions side by side are judged by three facts. Lost parts change nothing. One won "
             "part among lost ones is a win. Two equal parts are lost, since the second player "
             "answers each move with the same move in the other part."
         )
-        yield from of_products(ir, patterns) if not is_linear(*ir.terms, *patterns) else ()
+        yield from (
+            of_products(ir, patterns, proof.constants)
+            if not is_linear(*ir.terms, *patterns)
+            else ()
+        )
     elif proof.method == AUTOMATA:
         assert proof.numeration
         yield from of_digits(proof.numeration, ir.variables)
@@ -68,14 +73,16 @@ def _of_window(proof: Proof) -> Iterator[Block]:
             )
 
 
-def of_products(ir: IR, patterns: Sequence[Expr]) -> Iterator[Block]:
-    terms = [*patterns]
+def of_products(ir: IR, patterns: Sequence[Expr], constants: Iterable[str]) -> Iterator[Block]:
+    terms, taken = [*patterns], [*ir.variables, *ir.extras, *constants]
     for _, move in ir.moves():
-        counters, _, _ = named_counters(move, move.terms[len(move.loops) :], ir.variables)
+        counters, _, _ = named_counters(move, move.terms[len(move.loops) :], taken)
         named = dict(zip((k for k, _ in move.loops), counters, strict=True))
         terms += (substitute(term, named) for term in move.terms)
     hard = [term for term in subterms(*terms) if not is_linear_step(term)]
-    q, r = itertools.islice(letters([n for t in terms for n in names_in(t)], "qr"), 2)
+    q, r = itertools.islice(
+        letters([*taken, *(name for term in terms for name in names_in(term))], "qr"), 2
+    )
     lines = []
     for term in [it for it in hard if it.op not in ("exists", "first")][:SHOWN_TERMS]:
         if term.op in ("div", "mod"):
@@ -109,12 +116,12 @@ def of_digits(numeration: Numeration, names: Sequence[str]) -> Iterator[Block]:
 
 
 def of_automaton(
-    predicate: Predicate, names: Sequence[str], examples: Sequence[Sequence[int]]
+    predicate: Predicate, names: Sequence[str], examples: Sequence[Sequence[int]], name: str = ""
 ) -> Iterator[Block]:
     """Yield its table, and its run on the first of the `examples` that it accepts."""
     if predicate.arity != len(names):
         names = [f"argument {i + 1}" for i in range(predicate.arity)]
-    call = code(f"{predicate.name}({', '.join(names)})")
+    call = code(f"{name or predicate.name}({', '.join(names)})")
     yield f"{call} holds if this automaton accepts; {quoted(legend(predicate, names))}."
     yield Drawing(as_text(predicate.automaton))
     system, fitting = predicate.numeration, (it for it in examples if len(it) == predicate.arity)

@@ -10,6 +10,7 @@ from grundy.logic.conditions import all_of, ge, gt
 from grundy.logic.evaluation import Point
 from grundy.logic.printing import show
 from grundy.logic.rewriting import substitute
+from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, bound_by, subterms, var
 from grundy.rules.ir import IR, VARIES, Fault, Goto, Move, Split, Target, parts_of
 from grundy.rules.words import AGAIN, End
@@ -23,7 +24,6 @@ __all__ = [
     "capped",
     "choice_of",
     "formula",
-    "letters",
     "mode_label",
     "mode_text",
     "named_counters",
@@ -38,12 +38,6 @@ __all__ = [
 
 MAX_ROWS = 60
 _ENDS = {End.WIN: "win at once", End.LOSS: "lose at once", End.DRAW: "draw at once"}
-
-
-def letters(taken: Collection[str], wanted: str = "kjihlrtuvw") -> Iterator[str]:
-    """Yield short names that are not `taken`."""
-    names = (f"{letter}{n or ''}" for n in itertools.count() for letter in wanted)
-    return (name for name in names if name not in taken)
 
 
 def formula(expr: Expr) -> str:

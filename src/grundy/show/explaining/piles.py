@@ -11,6 +11,7 @@ from grundy.logic.arithmetic import add, mul, sub
 from grundy.logic.conditions import all_of, any_of, differ, eq, ge, ne, negate
 from grundy.logic.printing import show
 from grundy.logic.rewriting import substitute
+from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, Term, names_in, var
 from grundy.patterns.piles import HeapProof, NotCountedError, of_pile, some_pile
 from grundy.patterns.values import xor_of
@@ -22,7 +23,6 @@ from grundy.show.explaining.phrases import (
     again_text,
     capped,
     formula,
-    letters,
     mode_label,
     named_counters,
     own_modes,
@@ -50,7 +50,7 @@ class _Piles:
     def __init__(self, proof: HeapProof, reasoner: Reasoner) -> None:
         self.proof, self.view, self.ir, self.reasoner = proof, proof.view, proof.rules.ir, reasoner
         self.rest, self.modes = self.view.unknowns(), own_modes(self.ir)
-        self.taken = [*self.ir.extras, *proof.constants]
+        self.taken = [*self.ir.position, *self.ir.extras, *proof.constants]
         most = max(it.picks for moves in proof.rules.moves for it in moves)
         self.picks = [var(self._letter("pqr")) for _ in range(most)]
         self.other = var(self._letter("t"))

@@ -12,13 +12,14 @@ from grundy.patterns.rows import RowPattern, RowProof
 from grundy.pipeline.rows import row_move
 from grundy.rules.ir import Goto, Loop, Move
 from grundy.rules.rows import LENGTH, OWN, PLACE, RowMove, near
-from grundy.show.explaining.document import Block, Heading, Items, code
+from grundy.show.explaining.document import Block, Heading, Items, code, renamed
 from grundy.show.explaining.phrases import capped, formula, named_counters
 from grundy.show.explaining.reasoning import UNDECIDED, Reasoner
 
 __all__ = ["of_row"]
 
 CELLS = {-1: "left", 0: "here", 1: "right"}
+SYMBOLS = {*"xinkjh", *CELLS.values()}
 _PLACES = {
     "all": "every place",
     "odd": "the places 1, 3, 5 and so on",
@@ -29,6 +30,12 @@ _PLACES = {
 
 
 def of_row(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
+    """The symbols here are all made up, so one that is also a name in the game gets a `_`."""
+    taken = {proof.rules.name, *proof.constants}
+    return (renamed(block, taken & SYMBOLS) for block in _argument(proof, reasoner))
+
+
+def _argument(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
     pattern, modulus = proof.pattern, proof.pattern.modulus
     what = "its cell"
     if order := pattern.order:

@@ -81,7 +81,7 @@ def of_scores(proof: ScoreProof, reasoner: Reasoner) -> Iterator[Block]:
         "applies, and its move is worth exactly the stated score. If there is none, that is 0."
     )
     if not is_linear(*ir.terms, *proof.terms):
-        yield from of_products(ir, proof.terms)
+        yield from of_products(ir, proof.terms, proof.constants)
 
 
 def of_lights(certificate: Certificate) -> Iterator[Block]:

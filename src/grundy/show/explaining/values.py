@@ -10,6 +10,7 @@ from grundy.checker.windows import axes_of
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.rewriting import substitute
+from grundy.logic.symbols import letters
 from grundy.logic.terms import var
 from grundy.patterns.formulas import periods_text
 from grundy.patterns.proof import AUTOMATA, PRODUCTS, WINDOW
@@ -26,7 +27,6 @@ from grundy.show.explaining.phrases import (
     capped,
     choice_of,
     formula,
-    letters,
     mode_text,
     state_text,
     target_text,
@@ -47,18 +47,21 @@ def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
     yield Heading("Strategy")
     if proof.reduction:
         yield (
-            f"A move changes one pile and does not depend on the others. Give a pile {code('p')} "
-            "a nim-value: the least natural number that none of its options has."
+            f"A move changes one pile and does not depend on the others. Give a pile "
+            f"{code(_symbol(proof, 'p'))} a nim-value: the least natural number that none of its "
+            "options has."
         )
     else:
         yield "Give a position a nim-value: the least natural number that none of its options has."
     yield from _stated(proof)
     parts = "piles" if proof.reduction else "parts"
     if proof.reduction or ir.splits:
+        x, v = _symbol(proof, "XY"), _symbol(proof, "vw")
         yield (
-            f"Take the xor X of the values of all {parts}. If X is 0, you lose. Otherwise pick one "
-            "whose value v has the highest bit of X, and move in it to an option of value v xor X. "
-            "That is less than v, so there is such an option, and it makes the xor 0."
+            f"Take the xor {x} of the values of all {parts}. If {x} is 0, you lose. Otherwise pick "
+            f"one whose value {v} has the highest bit of {x}, and move in it to an option of value "
+            f"{v} xor {x}. That is less than {v}, so there is such an option, and it makes the "
+            "xor 0."
         )
     else:
         yield "If the value is 0, you lose. Otherwise move to an option of value 0."
@@ -70,7 +73,7 @@ def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
     yield (
         "Step 2: each stated value is the least that no option has."
         + " An option in several parts has the xor of their values." * ir.splits
-        + f" Here are the first cases, with {code('g')} for the value:"
+        + f" Here are the first cases, with {code(_symbol(proof, 'g'))} for the value:"
     )
     yield from capped(
         ["at", "options, with their values", "least missing"], _worked(proof, reasoner)
@@ -83,8 +86,15 @@ def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
     )
     if proof.numeration and proof.method == AUTOMATA:
         yield from of_digits(proof.numeration, (*ir.variables, "the value"))
-        for graph in proof.graphs[:SHOWN_AUTOMATA] if proof.formula is None else ():
-            yield from of_automaton(graph, (*ir.variables, "value"), ())
+        for mode, graph in enumerate(
+            proof.graphs[:SHOWN_AUTOMATA] if proof.formula is None else ()
+        ):
+            name = "has_value" if len(proof.graphs) == 1 else f"has_value_in_mode_{mode}"
+            yield from of_automaton(graph, (*ir.variables, _symbol(proof, "vw")), (), name)
+
+
+def _symbol(proof: ValueProof, wanted: str) -> str:
+    return next(letters([*proof.ir.variables, *proof.ir.extras, *proof.constants], wanted))
 
 
 def _stated(proof: ValueProof) -> Iterator[Block]:
@@ -93,7 +103,7 @@ def _stated(proof: ValueProof) -> Iterator[Block]:
     if proof.formula is not None and (table is None or len(formula(proof.formula)) <= LONG_FORMULA):
         yield f"Here {whose} is {formula(proof.formula)}."
     elif table is None:
-        yield f"Here {whose} is the one that the automaton {code('values0')} below accepts."
+        yield f"Here {whose} is the one that the first automaton below accepts."
     else:
         yield f"Here the values have {quoted(periods_text(table, ir.variables))}."
         yield from _listing(table, ir.variables, bool(ir.extras))
@@ -151,7 +161,7 @@ def _worked(proof: ValueProof, reasoner: Reasoner) -> list[list[str]]:
         return found
 
     def called(part: Goto) -> str:
-        return f"g({state_text(ir, part).strip('()')})"
+        return f"{_symbol(proof, 'g')}({state_text(ir, part).strip('()')})"
 
     here = Goto(0, tuple(map(var, ir.variables)))
     with suppress(*UNDECIDED):
@@ -178,7 +188,7 @@ def _for_all(proof: ValueProof) -> Iterator[Block]:
     ir, table, step = proof.ir, proof.table, "Step 3: that holds at every size."
     if proof.method == PRODUCTS:
         assert proof.formula is not None
-        wanted = {VALUE: var(v := next(letters(ir.variables, "vw")))}
+        wanted = {VALUE: var(v := _symbol(proof, "vw"))}
         yield (
             f"{step} No move keeps {formula(proof.formula)} the same. For each smaller value "
             f"{code(v)}, one of these moves is allowed and reaches it:"
@@ -189,7 +199,7 @@ def _for_all(proof: ValueProof) -> Iterator[Block]:
             move = ir.modes[0].moves[play.move].choosing(counters)
             rows.append([formula(substitute(play.when, wanted)), target_text(ir, move.target)])
         yield from capped(["if", "move"], rows)
-        yield from of_products(ir, [proof.formula])
+        yield from of_products(ir, [proof.formula], proof.constants)
     elif table is None:
         yield (
             f"{step} None of the moves above keeps the stated value, and for each smaller value "
