@@ -16,9 +16,10 @@ from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
+from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question
 from grundy.rules.watching import watching
-from grundy.show.pictures import picture, require_format
+from grundy.show.pictures import PictureFile, picture, require_format
 
 __all__ = ["Request", "drawing", "file_for", "plot", "save", "sheet_picture", "solved"]
 
@@ -55,12 +56,14 @@ def plot(
 
     It shows the outcomes, or with `values` the nim-values, with each coordinate from 0 to `upto`;
     or the `automaton` of the proof. A game of one of the families has a picture of its own.
+    In a notebook, the path shows as the picture.
     """
     chosen = load(game).starting_where(where)
     require_writable(file := file_for(chosen, path, ".png"))
+    protect_inputs([file], partial(load, game))
     request = Request(upto, values, automaton, numeration, runs, seed)
     save(file, supervise(partial(drawing, chosen, request, file.suffix.lower()), timeout))
-    return file
+    return PictureFile(file)
 
 
 def file_for(game: Game, path: str | os.PathLike[str] | None, suffix: str) -> Path:

@@ -15,6 +15,7 @@ from grundy.files import require_writable
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
+from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question
 from grundy.rules.watching import watching
 
@@ -49,6 +50,7 @@ def report(
     """
     chosen = load(game).starting_where(where)
     file = page_file(chosen, path)
+    protect_inputs([file], partial(load, game))
     save(file, supervise(partial(reporting, chosen, at, values), timeout).content)
     return file
 

@@ -17,6 +17,7 @@ from grundy.answer import Standing
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget, Progress
 from grundy.rules.definition import Game
+from grundy.rules.inputs import known_inputs, rules_file
 from grundy.rules.subject import Subject
 from grundy.rules.watching import watching
 from grundy.show.saving import LossWriter, Shape, TableWriter
@@ -239,4 +240,6 @@ class Tabling:
     def _table(self, store: Store, counts: Counts | None = None) -> Table:
         counts = counts or store.counts
         scope = scope_text(self.game, self.bound, counts.unknown)
-        return Table(self.game.heading, scope, Standing.COMPUTED, counts, self.shape, store)
+        about = self.game.heading, scope, Standing.COMPUTED, counts
+        inputs = tuple(path.resolve() for path in known_inputs(self.game))
+        return Table(*about, self.shape, store, inputs, rules_file(self.game))

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from grundy.cli.outputs import require_safe_outputs
 from grundy.cli.parser import build_parser
 from grundy.errors import GrundyError
 
@@ -42,6 +43,7 @@ def run(arguments: Sequence[str]) -> int:
 
             print(f"grundy {version('grundy')}" if options.version else parser.format_help())
             return 0
+        require_safe_outputs(options)
         module = import_module(f"grundy.cli.{MODULES.get(options.command, 'commands')}")
         code: int = module.COMMANDS[options.command](options)
         return code

@@ -1,9 +1,7 @@
 """The `export` command."""
 
 import json
-import os
 import re
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,16 +10,17 @@ from pathlib import Path
 from grundy.answer import Export
 from grundy.api.exports import exporting
 from grundy.cli.options import chosen_game
+from grundy.cli.outputs import protect_game
 from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import require_writable, write_text
 from grundy.limits.budget import Budget
-from grundy.reading.text import decode, read_bytes
+from grundy.reading.text import read_bytes
 
 __all__ = ["COMMANDS"]
 
 UNDECIDED = 3
-_IMPORT = r"^(from|import) +grundy\b"
+_IMPORT = rb"^\W*(from|import) +grundy\b"
 
 
 def export(options: Namespace) -> int:
@@ -29,12 +28,12 @@ def export(options: Namespace) -> int:
     is_source = output and output.suffix.lower() == ".py" and options.to != "python"
     if output and (output.is_file() if is_folder else is_source):
         raise GrundyError(f"{output}: exporting to {options.to} would replace this file")
+    if output and _holds_rules(output):
+        raise GrundyError(f"{output}: exporting would replace these rules; choose another name")
     require_writable(None if is_folder else output)
 
     def job(budget: Budget) -> Iterator[Export]:
         game = chosen_game(options)
-        if output and _holds_rules(output, options.game):
-            raise GrundyError(f"{output}: exporting would replace these rules; choose another name")
         return exporting(game, options.to, options.numeration, options.words, budget)
 
     result = run_with_progress(job, options.timeout)
@@ -43,6 +42,8 @@ def export(options: Namespace) -> int:
         files = {
             str(folder / name if is_folder else output): text for name, text in result.files.items()
         }
+        if is_folder:
+            protect_game(options, [*map(Path, files)])
         for path, text in files.items():
             write_text(Path(path), text)
         _print(replace(result, files=files), options)
@@ -53,15 +54,10 @@ def export(options: Namespace) -> int:
     return 0 if result else UNDECIDED
 
 
-def _holds_rules(path: Path, game: str) -> bool:
-    """Tell whether a file is the game's, one that its rules have imported, or another game's."""
-    if not path.is_file():
-        return False
-    loaded = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
-    if any(name and os.path.exists(name) and path.samefile(name) for name in (game, *loaded)):
-        return True
-    is_python = path.suffix.lower() == ".py"
-    return is_python and bool(re.search(_IMPORT, decode(read_bytes(path)), re.MULTILINE))
+def _holds_rules(path: Path) -> bool:
+    """Tell whether a file is that of some game."""
+    is_python = path.suffix.lower() == ".py" and path.is_file()
+    return is_python and bool(re.search(_IMPORT, read_bytes(path), re.MULTILINE))
 
 
 def _print(result: Export, options: Namespace) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from grundy.api.plots import Request, drawing, file_for, save
 from grundy.cli.options import chosen_game
+from grundy.cli.outputs import protect_game
 from grundy.cli.progress import run_with_progress
 from grundy.files import require_writable
 from grundy.limits.budget import Budget
@@ -26,6 +27,8 @@ def plot(options: Namespace) -> int:
         return ((file, it) for it in drawing(game, request, file.suffix.lower(), budget))
 
     file, picture = run_with_progress(job, options.timeout)
+    if options.output is None:  # only the game says what the file is called
+        protect_game(options, [file])
     save(file, picture)
     print(json.dumps({"file": str(file)}) if options.json else f"saved {file}")
     return 0

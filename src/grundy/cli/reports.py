@@ -8,6 +8,7 @@ from pathlib import Path
 from grundy.api.plots import save
 from grundy.api.reports import Page, page_file, reporting
 from grundy.cli.options import chosen_game, read_asked
+from grundy.cli.outputs import protect_game
 from grundy.cli.progress import run_with_progress
 from grundy.limits.budget import Budget
 
@@ -21,6 +22,8 @@ def report(options: Namespace) -> int:
         return ((file, page) for page in reporting(game, at, options.values, budget))
 
     file, page = run_with_progress(job, options.timeout)
+    if options.output is None:  # only the game says what the file is called
+        protect_game(options, [file])
     save(file, page.content)
     as_json = json.dumps({"file": str(file), "standing": page.standing})
     print(as_json if options.json else f"saved {file}; the answer is {page.standing}")

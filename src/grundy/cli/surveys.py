@@ -18,8 +18,10 @@ from grundy.files import require_writable
 from grundy.limits.budget import Budget, Progress
 from grundy.limits.worker import require_timeout, supervise
 from grundy.rules.definition import Game
+from grundy.rules.inputs import Recorder
 from grundy.rules.subject import Subject
 from grundy.surveys.cluster import connected, solved_rows
+from grundy.surveys.data import with_data
 from grundy.surveys.plan import MARK, RESULTS, Plan, Row
 from grundy.surveys.ranges import is_range, read_range, require_few
 from grundy.surveys.sheets import Sheet, write_csv
@@ -28,7 +30,6 @@ __all__ = ["COMMANDS"]
 
 LOADING_SECONDS = 60
 MAX_WORKERS = 1_024
-PROBES = 16
 
 
 def _require_fitting(options: Namespace) -> None:
@@ -49,7 +50,9 @@ def _require_fitting(options: Namespace) -> None:
 
 def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
     name, settings = without_notation(options.game)
-    game = load_from(name, source := source_of(name))
+    source, recorder = source_of(name), Recorder()
+    game = load_from(name, source)
+    loaded = recorder.files()
     fixed, varied = {}, {}
     for key, text in (settings | settings_of(options)).items():
         read = partial(read_constant, game, key)
@@ -64,7 +67,9 @@ def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
     asked = options.where, options.values, options.timeout, options.runs, options.seed
     plan = Plan(name, source, fixed, varied, *asked)
     require_few(plan.count)
-    last = plan.game().using(**plan.member(plan.count - 1))  # unknown names
+    game = game.using(**fixed).starting_where(options.where)
+    plan = with_data(plan, game, loaded, [options.output] if options.output else [])
+    last = game.using(**plan.member(plan.count - 1))  # unknown names
     if last.family:
         _require_posable(plan, last)
     else:
@@ -76,7 +81,7 @@ def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
 def _require_posable(plan: Plan, game: Game) -> None:
     """Raise an error that members from all over the ranges share. Any other belongs in a row."""
     errors = []
-    for number in sorted({*range(0, plan.count, 1 + plan.count // PROBES), plan.count - 1}):
+    for number in plan.probes:
         try:
             posing.instance_of(game.using(**plan.member(number)), plan.question(game))
         except GrundyError as error:
@@ -92,7 +97,7 @@ def survey(options: Namespace) -> int:
     plan = supervise(partial(_plan, options), LOADING_SECONDS)
     keys = [*map(plan.key, range(plan.count))]
     sheet = None if options.output is None else Sheet(options.output, plan)
-    known = sheet.rows if sheet else {}
+    known = sheet.current_rows(keys) if sheet else {}
     final = ("done", "error") if options.retry else ("done", "error", "timeout", "crash")
     numbers = [i for i, key in enumerate(keys) if known.get(key, {}).get("status") not in final]
     columns = [*plan.keys, *RESULTS, MARK]

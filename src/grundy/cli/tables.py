@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from grundy.cli.options import chosen_game
+from grundy.cli.outputs import checkpoint_of
 from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable, resuming
@@ -38,8 +39,6 @@ def _require_fitting(options: Namespace) -> str | None:
         "--losing can resume only with -o FILE.csv": options.losing
         and options.checkpoint
         and not suffix,
-        "--checkpoint and -o must be different files": suffix
-        and options.checkpoint == options.output,
     }
     for problem in filter(problems.get, problems):
         raise GrundyError(problem)
@@ -49,13 +48,12 @@ def _require_fitting(options: Namespace) -> str | None:
 
 
 def table(options: Namespace) -> int:
-    suffix, output, checkpoint = _require_fitting(options), options.output, options.checkpoint
+    suffix, output, checkpoint = _require_fitting(options), options.output, checkpoint_of(options)
     with suppress(_PausedError), ExitStack() as stack:
-        file: BinaryIO | None = None
+        file: BinaryIO | Path | None = None
         if output and output.exists() and not output.is_file():  # a pipe cannot be resumed
             file, checkpoint = stack.enter_context(replacing(output)), None
-        elif output:
-            checkpoint = checkpoint or output.with_name(f".{output.name}.checkpoint")
+        elif output and checkpoint:
             file = stack.enter_context(resuming(output, checkpoint))
         elif options.losing:
             file = stack.enter_context(os.fdopen(os.dup(1), "wb"))
@@ -77,7 +75,7 @@ def table(options: Namespace) -> int:
 
 def _job(
     options: Namespace,
-    file: BinaryIO | None,
+    place: BinaryIO | Path | None,
     suffix: str | None,
     checkpoint: Path | None,
     budget: Budget,
@@ -89,6 +87,7 @@ def _job(
         options.checkpoint or options.packed or options.losing
     )
     with watching(budget), ExitStack() as stack:
+        file = stack.enter_context(place.open("r+b")) if isinstance(place, Path) else place
         game, bound = chosen_game(options), read_value(options.upto, "--upto")
         if isinstance(bound, int) and not options.values:
             sys.setswitchinterval(SWITCH_SECONDS)

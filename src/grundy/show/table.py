@@ -4,7 +4,7 @@ import itertools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.answer import Outcome, Printed, Standing
-from grundy.files import replacing
+from grundy.files import replacing, require_apart
+from grundy.rules.inputs import protect_inputs
+from grundy.rules.loading import load_file
 from grundy.show.saving import Shape, TableWriter, suffix_of
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES
 from grundy.solver.stores import Counts, Store, slices
@@ -85,6 +87,8 @@ class Table(Count):
 
     _shape: Shape
     _store: Store  # where the table was only streamed, just its corner
+    _inputs: tuple[Path, ...] = ()
+    _rules_file: Path | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -134,8 +138,11 @@ class Table(Count):
                 yield from zip(self._shape.positions(places), entries, strict=True)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .csv or .npy file."""
+        """Write a .csv or .npy file, but not over one that the game is made from."""
         suffix = suffix_of(Path(path))
+        require_apart([Path(path)], self._inputs)
+        if self._rules_file:
+            protect_inputs([Path(path)], partial(load_file, self._rules_file))
         with replacing(Path(path)) as file:
             writer = TableWriter(file, suffix, self._shape)
             writer.begin()

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -13,9 +13,10 @@ from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.surveys.ranges import Values
 
-__all__ = ["MARK", "RESULTS", "VERSION", "Plan", "Row"]
+__all__ = ["MARK", "RESULTS", "VERSION", "Plan", "Row", "written"]
 
 VERSION = 1
+PROBES = 16
 MARK = "survey"
 RESULTS = (
     "status",
@@ -38,20 +39,24 @@ RESULTS = (
 Row: TypeAlias = dict[str, str]
 
 
-def _written(value: Any) -> str:
+def written(value: Any) -> str:
     """Like `repr`, but 1/2 is written so, and a set has the same order in every process."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(map(written, value))}{',' * (len(value) == 1)})"
     if isinstance(value, set | frozenset) and value:
-        return f"{{{', '.join(sorted(map(_written, value), key=lambda text: (len(text), text)))}}}"
+        return f"{{{', '.join(sorted(map(written, value), key=lambda text: (len(text), text)))}}}"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{_written(k)}: {_written(v)}' for k, v in value.items())}}}"
+        return f"{{{', '.join(f'{written(k)}: {written(v)}' for k, v in value.items())}}}"
     return str(value) if isinstance(value, Fraction) else repr(value)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`source` is the text of the rules file, if `name` is one."""
+    """`source` is the text of the rules file, if `name` is one.
+
+    `data` is a digest of the other files that all members may read, and `named_data` has one for
+    each value in a range that names files.
+    """
 
     name: str
     source: bytes | None
@@ -62,6 +67,8 @@ class Plan:
     timeout: float
     runs: int | None = None
     seed: int | None = None
+    data: str = ""
+    named_data: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def _sizes(self) -> list[int]:
@@ -70,6 +77,11 @@ class Plan:
     @property
     def count(self) -> int:
         return math.prod(self._sizes)
+
+    @property
+    def probes(self) -> list[int]:
+        """The numbers of a few members from all over the ranges."""
+        return sorted({*range(0, self.count, 1 + self.count // PROBES), self.count - 1})
 
     def game(self) -> Game:
         return load_from(self.name, self.source).using(**self.fixed).starting_where(self.where)
@@ -91,7 +103,7 @@ class Plan:
         return tuple(f"set_{name}" if name in (*RESULTS, MARK) else name for name in self.varied)
 
     def key(self, number: int) -> tuple[str, ...]:
-        return tuple(map(_written, self.member(number).values()))
+        return tuple(map(written, self.member(number).values()))
 
     @cached_property
     def mark(self) -> str:
@@ -101,13 +113,20 @@ class Plan:
         about = (
             rules,
             chosen.isidentifier() and chosen,
-            sorted((name, _written(value)) for name, value in self.fixed.items()),
+            sorted((name, written(value)) for name, value in self.fixed.items()),
             sorted(self.varied),
             self.runs,
             self.seed or 0,
         )
         digest = hashlib.sha256(repr((*about, self.where, self.has_values)).encode()).hexdigest()
         return f"v{VERSION}-{digest[:10]}"
+
+    def mark_of(self, key: tuple[str, ...]) -> str:
+        """The mark of one row: where its member reads files, a digest of those follows."""
+        data = self.data + "".join(self.named_data.get(cell, "") for cell in key)
+        if not data:
+            return self.mark
+        return f"{self.mark}-{hashlib.sha256(data.encode()).hexdigest()[:10]}"
 
     def row(self, number: int, **results: Any) -> Row:
         texts = {
@@ -116,8 +135,8 @@ class Plan:
             if results.get(name) is not None
         }
         return {
-            **dict(zip(self.keys, self.key(number), strict=True)),
+            **dict(zip(self.keys, key := self.key(number), strict=True)),
             **dict.fromkeys(RESULTS, ""),
             **texts,
-            MARK: self.mark,
+            MARK: self.mark_of(key),
         }

@@ -63,15 +63,30 @@ class Sheet:
         return tuple(row[column] for column in self.plan.keys)
 
     def _require_own(self, place: str, row: Row) -> None:
-        if (mark := row.get(MARK, "")) == self.plan.mark and row.keys() >= {*self.plan.keys}:
+        mark = row.get(MARK, "")
+        if mark.startswith(self.plan.mark) and row.keys() >= {*self.plan.keys}:
             return
         problem = "is not a row of a survey"
-        if match := re.fullmatch(r"v(\d+)-\w+", mark):
+        if match := re.fullmatch(r"v(\d+)-[\w-]+", mark):
             is_newer = int(match[1]) > VERSION
             problem = (
                 "was written by a newer grundy" if is_newer else "is about other rules or options"
             )
         raise GrundyError(f"{self.path}, {place} {problem}; choose another file")
+
+    def current_rows(self, keys: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], Row]:
+        """Return those of these rows that are known to come from the files as they are now."""
+        current = {}
+        for key in filter(self.rows.__contains__, keys):
+            mark = self.rows[key][MARK]
+            if mark == self.plan.mark_of(key):
+                current[key] = self.rows[key]
+            elif mark != self.plan.mark:  # otherwise it names no data, and is solved again
+                raise GrundyError(
+                    f"{self.path}: a data file or module that the rules read has changed since "
+                    "its rows were made; choose another file"
+                )
+        return current
 
     def _read_csv(self) -> Iterator[tuple[str, Row]]:
         text = decode(self.path.read_bytes())
@@ -79,7 +94,8 @@ class Sheet:
         if heading is None:
             raise GrundyError(f"{self.path}: it is not a survey; choose another file")
         above, text = text.count("\n", 0, heading.start()), text[heading.start() :]
-        if not text.rstrip(' "').endswith(("\n", "\r", self.plan.mark)):  # a kill cut the last line
+        last = text.rstrip(' "')[-100:]
+        if not re.search(rf"([\n\r]|{self.plan.mark}(-\w{{10}})?)\Z", last):  # a kill cut the line
             text = text[: text.rfind("\n") + 1]
         reader = csv.reader(
             io.StringIO(text, newline=None), delimiter=heading[1], skipinitialspace=True
@@ -107,6 +123,7 @@ class Sheet:
             )
 
     def add(self, rows: Sequence[Row]) -> None:
+        rows = [self.rows.get(self._key(row), {}) | row for row in rows]
         self.rows |= {self._key(row): row for row in rows}
         if self.is_text:
             try:
