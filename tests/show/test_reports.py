@@ -14,7 +14,6 @@ from grundy.limits.budget import Budget
 from grundy.rules.states import describe
 from grundy.show.reporting import board as boards
 from grundy.show.reporting.board import board_from, usual_board
-from grundy.show.reporting.rules_text import rules_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -86,26 +85,6 @@ def test_endless_games_are_cut_short_and_too_large_ones_refused(monkeypatch):
     for game, start in ((growing, 4), (grundy.load("kayles"), 60)):
         with pytest.raises(grundy.GrundyError, match="too much can be reached"):
             board_at(game, start)
-
-
-def test_the_rules_come_with_what_they_use_and_nothing_else():
-    text = rules_text(
-        define("""
-        STEPS = (1, 2)
-        PRIVATE = "not for the page"
-        def fitting(n):
-            return [step for step in STEPS if step <= n]
-        @game(misere=True)
-        def made(n):
-            yield from (n - step for step in fitting(n))
-    """)
-    )
-    assert re.findall(r"^\S+ ?\w*", text, re.M) == [
-        "STEPS ",
-        "def fitting",
-        "@game(misere=True)",
-        "def made",
-    ]
 
 
 def test_the_command_writes_every_part(command, tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from grundy.limits.budget import Budget
 from grundy.patterns.kinds import AnyProof
 from grundy.patterns.proof import AUTOMATA, Proof
 from grundy.pipeline.stating import sets_of_starts
+from grundy.show.folders import without_folders
 from grundy.show.walnut import walnut_files
 
 __all__ = ["FORMATS", "exported"]
@@ -47,9 +48,8 @@ def exported(proof: AnyProof, heading: str, to: str, budget: Budget) -> Export:
 def _graphs(proof: Proof, heading: str, budget: Budget) -> str:
     assert proof.numeration
     lost, drawn = sets_of_starts(proof, decider_for(proof.numeration, budget))
+    scope = without_folders(proof.scope)
     return "".join(
-        as_dot(
-            it, f"the {it.name} of {heading}, for {proof.scope}\n{legend(it, proof.ir.position)}"
-        )
+        as_dot(it, f"the {it.name} of {heading}, for {scope}\n{legend(it, proof.ir.position)}")
         for it in ([lost] if drawn.automaton.is_empty else [lost, drawn])
     )

@@ -11,7 +11,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import TypeAlias
 
-__all__ = ["Definition", "definition_of", "is_generator", "local_names"]
+__all__ = ["Definition", "definition_of", "is_generator", "local_names", "text_of"]
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -26,6 +26,11 @@ def definition_of(function: FunctionType) -> Definition | None:
     return None
 
 
+def text_of(function: FunctionType) -> str | None:
+    """Return the file or cell that has the tree of `function`."""
+    return next((text for text in _texts(function) if _find(text, function.__code__)), None)
+
+
 def _texts(function: FunctionType) -> Iterator[str]:
     filename = function.__code__.co_filename
     yield "".join(linecache.getlines(filename, function.__globals__))
@@ -36,6 +41,24 @@ def _texts(function: FunctionType) -> Iterator[str]:
         yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
     if filename == "<stdin>":
         yield from _typed_blocks()
+    if filename.startswith("<"):
+        yield from _magic_cells()
+
+
+def _magic_cells() -> Iterator[str]:
+    """Yield the code under IPython's `%%time` and the like, newest first.
+
+    IPython keeps such a cell only as the call that it becomes, with the code as the last argument.
+    """
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return
+    for name in reversed([*linecache.cache]):
+        text = "".join(linecache.getlines(name))
+        if text.startswith("get_ipython().run_cell_magic("):
+            match ast.parse(text).body:
+                case [ast.Expr(ast.Call(_, [_, _, ast.Constant(str(cell))]))]:
+                    yield shell.transform_cell(cell)
 
 
 def _typed_blocks() -> Iterator[str]:

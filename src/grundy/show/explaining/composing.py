@@ -26,6 +26,7 @@ from grundy.show.explaining.replies import Section, bare_section
 from grundy.show.explaining.rows import of_row
 from grundy.show.explaining.scores import of_lights, of_scores
 from grundy.show.explaining.values import of_values
+from grundy.show.folders import without_folders
 
 __all__ = ["composed", "outline", "reasons"]
 
@@ -36,7 +37,7 @@ def composed(
     game: Game, solution: Solution, body: Sequence[Block], sections: Sequence[Section] = ()
 ) -> Explanation:
     blocks = (*_opening(game, solution), *body, *(b for it in sections for b in it.blocks))
-    about = (solution.game, solution.standing, solution.method, solution.scope)
+    about = (solution.game, solution.standing, solution.method, without_folders(solution.scope))
     return Explanation(*about, code(solution.game), blocks, tuple(it.data for it in sections))
 
 
@@ -54,7 +55,7 @@ def outline(game: Game, solution: Solution) -> Explanation:
 
 def _sentence(line: str) -> str:
     """Return a line of `solve`, in which two spaces come before a formula, as a sentence."""
-    words, _, text = line.partition("  ")
+    words, _, text = without_folders(line).partition("  ")
     sentence = quoted(words[:1].upper() + words[1:]) + (text and f" {code(text.strip())}")
     return sentence + "." * (not sentence.endswith("."))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from matplotlib.figure import Figure
 
 from grundy.answer import Solution, Standing
+from grundy.show.folders import without_folders
 
 __all__ = ["caption", "stated"]
 
@@ -27,6 +28,7 @@ def stated(solution: Solution | None) -> tuple[list[str], list[str]]:
 def caption(figure: Figure, title: Iterable[str], notes: Iterable[str]) -> None:
     def wrapped(lines: Iterable[str], per_inch: float) -> str:
         width = int(per_inch * figure.get_figwidth())
+        lines = map(without_folders, lines)  # before a path is cut in two
         # Two spaces stand before a formula, which reads better on a line of its own than cut.
         parts = (part for it in lines for part in (it.split("  ", 1) if len(it) > width else [it]))
         short = (textwrap.shorten(part, LONGEST_NOTE, placeholder=" ...") for part in parts)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grundy.errors import GrundyError, shorten
 from grundy.rules.definition import Game
+from grundy.show.folders import without_folders
 from grundy.show.programs.plans import Plan
 
 __all__ = ["WIDTH", "Words", "commented", "cpp_string", "folded", "header", "read_words"]
@@ -61,7 +62,7 @@ def header(game: Game, plan: Plan) -> list[str]:
 def commented(paragraphs: Sequence[str], mark: str) -> str:
     """No character of the text can end a comment, nor carry one into the next line."""
     lines = []
-    for paragraph in paragraphs:
+    for paragraph in map(without_folders, paragraphs):
         plain = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in paragraph)
         for line in textwrap.wrap(plain, WIDTH - 4, break_on_hyphens=False) or [""]:
             # Read in a code page of two bytes a letter, a last byte would swallow the line's end.

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from grundy.answer import Solution, Standing
 from grundy.result import Result
 from grundy.rules.definition import Game
+from grundy.show.folders import without_folders
 from grundy.show.pictures import image_html
 from grundy.show.reporting.rules_text import rules_text
 
@@ -48,7 +49,7 @@ def page(game: Game, solution: Solution, parts: Parts) -> bytes:
         digest=digest,
         style=_file("page.css"),
         script=script,
-        title=escape(game.heading),
+        title=_shown(game.heading),
         standing=solution.standing,
         meaning=MEANINGS[solution.standing],
         answer=_answer(solution),
@@ -63,26 +64,30 @@ def page(game: Game, solution: Solution, parts: Parts) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def _shown(text: str) -> str:
+    return escape(without_folders(text))
+
+
 def _file(name: str) -> str:
     return files("grundy.show.reporting").joinpath(name).read_text("utf-8")
 
 
 def _absent(what: str, missing: Missing) -> str:
-    return f'<p class="note">There is no {what}: {escape(missing.reason)}.</p>'
+    return f'<p class="note">There is no {what}: {_shown(missing.reason)}.</p>'
 
 
 def _answer(solution: Solution) -> str:
     if isinstance(solution, Result):
-        return f"<pre>{escape(str(solution))}</pre>"
+        return f"<pre>{_shown(str(solution))}</pre>"
     lines = solution._heading()
     lines[0] = lines[0].removeprefix(f"{solution.game}: ")
     lines += [f"not proved: {solution.reason}"] * bool(solution.reason)
     lines += map(str, solution.positions)
     parts = (line.partition("  ") for text in lines for line in text.splitlines())
     return "\n".join(
-        f"<p>{escape(words)} <code>{escape(formula)}</code></p>"
+        f"<p>{_shown(words)} <code>{_shown(formula)}</code></p>"
         if formula
-        else f"<p>{escape(words)}</p>"
+        else f"<p>{_shown(words)}</p>"
         for words, _, formula in parts
     )
 
@@ -97,9 +102,9 @@ def _rules(game: Game) -> str:
         paragraphs += [
             f"Before each move the opponent may forbid up to {game.blocking - 1:,} of the options."
         ]
-    shown = [f"<p>{escape(text)}</p>" for text in paragraphs if text]
+    shown = [f"<p>{_shown(text)}</p>" for text in paragraphs if text]
     if source := rules_text(game):
-        shown.append(f'<pre tabindex="0"><code>{escape(source)}</code></pre>')
+        shown.append(f'<pre tabindex="0"><code>{_shown(source)}</code></pre>')
     return "\n".join(shown) or '<p class="note">The text of the rules is not at hand.</p>'
 
 
