@@ -293,3 +293,14 @@ def test_the_command_writes_a_solution_but_never_over_rules(command, rules_file,
 def test_a_refusal_says_why_and_writes_nothing(arguments, code, message, command, tmp_path):
     found, out, err = command("export", *arguments, "-o", tmp_path / "none")
     assert found == code and message in out + err and not (tmp_path / "none").exists()
+
+
+@pytest.mark.parametrize("to", LANGUAGES)
+def test_text_in_any_script_runs_in_any_locale(to, command, rules_file, tmp_path, monkeypatch):
+    path = rules_file('@game\ndef café(número):\n    """Café 石"""\n    yield from range(número)')
+    output = tmp_path / ("out.py" if to == "python" else "out.cpp")
+    assert command("export", path, "--to", to, "--words", "Café,負け", "-o", output)[0] == 0
+    for name, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
+        monkeypatch.setenv(name, value)
+    assert "Café 石" in (text := output.read_text("utf-8"))
+    assert built({output.name: text}, tmp_path)("2 1 0") == (0, ["Café", "負け"], "")

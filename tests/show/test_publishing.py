@@ -9,7 +9,7 @@ import textwrap
 import pytest
 
 import grundy
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 from grundy.show.reporting.rules_text import rules_text
 
 RULES = """

@@ -60,7 +60,7 @@ def plot(
     """
     chosen = load(game).starting_where(where)
     require_writable(file := file_for(chosen, path, ".png"))
-    protect_inputs([file], partial(load, game))
+    protect_inputs([file], partial(load, game), timeout)
     request = Request(upto, values, automaton, numeration, runs, seed)
     save(file, supervise(partial(drawing, chosen, request, file.suffix.lower()), timeout))
     return PictureFile(file)

@@ -50,7 +50,7 @@ def report(
     """
     chosen = load(game).starting_where(where)
     file = page_file(chosen, path)
-    protect_inputs([file], partial(load, game))
+    protect_inputs([file], partial(load, game), timeout)
     save(file, supervise(partial(reporting, chosen, at, values), timeout).content)
     return file
 

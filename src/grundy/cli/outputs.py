@@ -27,7 +27,7 @@ def protect_game(options: Namespace, outputs: Sequence[Path]) -> None:
     from grundy.cli.options import chosen_game
     from grundy.rules.inputs import protect_inputs
 
-    protect_inputs(outputs, partial(chosen_game, options))
+    protect_inputs(outputs, partial(chosen_game, options), options.timeout)
 
 
 def checkpoint_of(options: Namespace) -> Path | None:

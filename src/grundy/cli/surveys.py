@@ -50,8 +50,9 @@ def _require_fitting(options: Namespace) -> None:
 
 def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
     name, settings = without_notation(options.game)
-    source, recorder = source_of(name), Recorder()
-    game = load_from(name, source)
+    source = source_of(name)
+    with Recorder() as recorder:
+        game = load_from(name, source)
     loaded = recorder.files()
     fixed, varied = {}, {}
     for key, text in (settings | settings_of(options)).items():

@@ -146,9 +146,9 @@ class AutomatonSearch:
         samples = Samples.of(self.ir.variables, box, codes[..., 0])
         if samples.having(Outcome.DRAW).any() or not len(samples.codes):
             return None
-        for form in familiar_forms(
-            samples.columns, samples.having(Outcome.LOSS), self.oracle.budget
-        ):
+        taken = [*self.ir.extras, *self.ground.subject.game.constants]
+        lost = samples.having(Outcome.LOSS)
+        for form in familiar_forms(samples.columns, lost, self.oracle.budget, taken):
             if proof := self.try_formulas([Pattern(negate(form.losses))]):
                 return Found(proof, form)
         return None

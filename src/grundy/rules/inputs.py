@@ -12,14 +12,14 @@ import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from grundy.errors import GrundyError
 from grundy.files import require_apart
-from grundy.limits.budget import Budget
+from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game
 
@@ -63,23 +63,36 @@ def rules_file(game: Game) -> Path | None:
 
 
 class Recorder:
-    """Notes the user's files that are read or imported from now on.
-
-    Python never removes an audit hook, so this is for a worker.
-    """
+    """Notes the user's files that are read or imported within its `with` block."""
 
     def __init__(self) -> None:
         self.opened: set[str] = set()
         self._earlier = {*sys.modules}
-        sys.addaudithook(self._hear)
 
-    def _hear(self, event: str, details: tuple[Any, ...]) -> None:
-        if event == "open" and not isinstance(details[0], int) and not details[2] & os.O_WRONLY:
-            self.opened.add(os.path.abspath(os.fsdecode(details[0])))
+    def __enter__(self) -> Self:
+        _recorders().append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _recorders().remove(self)
 
     def files(self) -> set[Path]:
         imported = _module_files(sys.modules[name] for name in sys.modules.keys() - self._earlier)
         return {*_own(files_named([*self.opened]) | imported)}
+
+
+@cache
+def _recorders() -> list[Recorder]:
+    """Return those at work. They share one audit hook, since Python never removes it."""
+    active: list[Recorder] = []
+
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(details[0], int) and not details[2] & os.O_WRONLY:
+            for recorder in active:
+                recorder.opened.add(os.path.abspath(os.fsdecode(details[0])))
+
+    sys.addaudithook(hear)
+    return active
 
 
 def _module_files(modules: Iterable[ModuleType]) -> set[Path]:
@@ -104,6 +117,8 @@ def try_out(game: Game) -> None:
     """Run the rules at a few small positions, for them to open their files; errors can wait."""
     if game.is_built_in:  # these read only what a constant names
         return
+    if any(map(_is_pipe, {**game.declared_constants, **game.settings}.values())):
+        return  # it can be read only once
     for size in TRIED_SIZES if game.family != "posed" else (0,):
         with suppress(Exception, SystemExit):
             fixed = replace(
@@ -118,6 +133,10 @@ def try_out(game: Game) -> None:
                 pass
 
 
+def _is_pipe(value: object) -> bool:
+    return isinstance(value, str) and os.path.exists(value) and Path(value).is_fifo()
+
+
 def _sample(game: Game, name: str, size: int) -> object:
     kind = game.collections.get(name)
     if kind is str:
@@ -127,30 +146,33 @@ def _sample(game: Game, name: str, size: int) -> object:
     return (size, size + 1) if kind or name in game.heaps else size
 
 
-def protect_inputs(outputs: Sequence[Path], load: Callable[[], Game]) -> None:
+def protect_inputs(
+    outputs: Sequence[Path], load: Callable[[], Game], timeout: float | None = None
+) -> None:
     """Refuse outputs that would replace an input of the game that `load` gives."""
     if not any(map(os.path.isfile, outputs)):
         return
-    try:
-        found = supervise(partial(_inputs, load), WATCH_SECONDS)
-    except GrundyError:  # the work itself will meet the same fault, and report it
-        return
+    found = _module_files([*sys.modules.values()])
+    with suppress(GrundyError):  # the work itself will meet the same fault, and report it
+        try:
+            found |= supervise(partial(_inputs, load), min(WATCH_SECONDS, timeout or WATCH_SECONDS))
+        except OutOfTimeError:  # even loading takes longer
+            if timeout is None or timeout > WATCH_SECONDS:
+                found |= supervise(partial(_inputs, load), timeout)
     require_apart(outputs, sorted(found))
 
 
 def _inputs(load: Callable[[], Game], budget: Budget) -> Iterator[set[Path]]:
     """Yield them before the rules are tried too, since those may never return."""
-    recorder, game = Recorder(), None
-    with silence():
-        with suppress(GrundyError):
+    with Recorder() as recorder, silence():
+        try:
             game = load()
-        found = recorder.files() | _module_files([*sys.modules.values()])
-        if game is None:
-            yield found
+        except GrundyError:  # as for a file with several games
+            yield recorder.files()
             return
-        yield (found := found | known_inputs(game))
+        yield (known := known_inputs(game)) | recorder.files()
         try_out(game)
-        yield found | recorder.files()
+        yield known | recorder.files()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from grundy.limits.budget import Budget
 from grundy.patterns.kinds import AnyProof
 from grundy.patterns.proof import AUTOMATA, Proof
 from grundy.pipeline.stating import sets_of_starts
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 from grundy.show.walnut import walnut_files
 
 __all__ = ["FORMATS", "exported"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grundy.errors import GrundyError
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -53,7 +53,8 @@ def _read_by_members(plan: Plan, game: Game) -> set[Path]:
 
 def _reads(plan: Plan, numbers: Sequence[int], budget: Budget) -> Iterator[set[Path]]:
     with silence():
-        game, recorder, count = plan.game(), Recorder(), 0
+        game, count = plan.game(), 0
+    with silence(), Recorder() as recorder:
         for number in numbers:
             budget.check()
             with suppress(GrundyError):

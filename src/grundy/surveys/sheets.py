@@ -89,7 +89,7 @@ class Sheet:
         return current
 
     def _read_csv(self) -> Iterator[tuple[str, Row]]:
-        text = decode(self.path.read_bytes())
+        text = decode(self.path.read_bytes(), self.path)
         heading = re.search(rf'^.*\bstatus"? *([,;\t|]).*\b{MARK}\b', text, re.M)
         if heading is None:
             raise GrundyError(f"{self.path}: it is not a survey; choose another file")

@@ -11,6 +11,8 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import TypeAlias
 
+from grundy.limits.magics import magic_cells
+
 __all__ = ["Definition", "definition_of", "is_generator", "local_names", "text_of"]
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
@@ -42,23 +44,7 @@ def _texts(function: FunctionType) -> Iterator[str]:
     if filename == "<stdin>":
         yield from _typed_blocks()
     if filename.startswith("<"):
-        yield from _magic_cells()
-
-
-def _magic_cells() -> Iterator[str]:
-    """Yield the code under IPython's `%%time` and the like, newest first.
-
-    IPython keeps such a cell only as the call that it becomes, with the code as the last argument.
-    """
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None:
-        return
-    for name in reversed([*linecache.cache]):
-        text = "".join(linecache.getlines(name))
-        if text.startswith("get_ipython().run_cell_magic("):
-            match ast.parse(text).body:
-                case [ast.Expr(ast.Call(_, [_, _, ast.Constant(str(cell))]))]:
-                    yield shell.transform_cell(cell)
+        yield from magic_cells()
 
 
 def _typed_blocks() -> Iterator[str]:

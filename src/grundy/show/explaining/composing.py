@@ -16,6 +16,7 @@ from grundy.patterns.rows import RowProof
 from grundy.result import Result
 from grundy.rules.definition import Game
 from grundy.rules.flattening import Cut
+from grundy.rules.folders import without_folders
 from grundy.show.explaining.document import Block, Drawing, Heading, Items, code, listed, quoted
 from grundy.show.explaining.explanation import Explanation
 from grundy.show.explaining.letters import of_word
@@ -26,7 +27,6 @@ from grundy.show.explaining.replies import Section, bare_section
 from grundy.show.explaining.rows import of_row
 from grundy.show.explaining.scores import of_lights, of_scores
 from grundy.show.explaining.values import of_values
-from grundy.show.folders import without_folders
 
 __all__ = ["composed", "outline", "reasons"]
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 
 __all__ = [
     "Block",

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from matplotlib.figure import Figure
 
 from grundy.answer import Solution, Standing
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 
 __all__ = ["caption", "stated"]
 

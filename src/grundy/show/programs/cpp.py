@@ -13,7 +13,7 @@ __all__ = ["cpp_source"]
 MAX_LENGTH = 10**9
 SIGN_BITS = 1
 
-_HEADERS = {"std::map": "map", "std::vector": "vector"}
+_HEADERS = {"std::sqrt": "cmath", "std::map": "map", "std::vector": "vector"}
 _ALGORITHMS = ("std::min", "std::max", "std::find", "std::equal", "std::upper_bound")
 _UPDATES = {
     "sum": "{0} += {1};",

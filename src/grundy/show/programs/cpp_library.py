@@ -143,8 +143,9 @@ Int floor_mod(Int a, Int b) { return a % b != 0 && (a < 0) != (b < 0) ? a % b + 
     return a < 0 ? -a : a;
 }""",
     "isqrt": """Int isqrt(Int x) {
-    Int root = 1;
-    for (Int square = 1; square < x; square = square * 4) root += root;
+    Int top = x, scale = 1;  // the root of the leading bits gives a start just too high
+    for (; top > 1LL << 52; top = top / (1 << 30)) scale = scale * (1 << 15);
+    Int root = scale * (2 + (long long)std::sqrt((double)(long long)top));
     while (root * root > x) root = (root + x / root) / 2;
     return root;
 }""",

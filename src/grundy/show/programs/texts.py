@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grundy.errors import GrundyError, shorten
 from grundy.rules.definition import Game
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 from grundy.show.programs.plans import Plan
 
 __all__ = ["WIDTH", "Words", "commented", "cpp_string", "folded", "header", "read_words"]

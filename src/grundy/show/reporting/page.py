@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from grundy.answer import Solution, Standing
 from grundy.result import Result
 from grundy.rules.definition import Game
-from grundy.show.folders import without_folders
+from grundy.rules.folders import without_folders
 from grundy.show.pictures import image_html
 from grundy.show.reporting.rules_text import rules_text
 
