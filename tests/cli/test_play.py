@@ -1,4 +1,3 @@
-import io
 import itertools
 import random
 import re
@@ -69,13 +68,15 @@ def played(game, start, lines, is_second=False):
 
 
 @pytest.fixture
-def play(command, monkeypatch):
+def play(command, monkeypatch, tmp_path):
     monkeypatch.chdir(ROOT)
 
     def call(typed, *arguments):
         data = typed if isinstance(typed, bytes) else typed.encode()
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
-        return command("play", *arguments)
+        (saved := tmp_path / "typed.txt").write_bytes(data)
+        with saved.open(encoding="utf-8") as stdin:
+            monkeypatch.setattr(sys, "stdin", stdin)
+            return command("play", *arguments)
 
     return call
 

@@ -1,18 +1,20 @@
 """The `grundy` command: errors become one message and an exit code."""
 
 import gc
-import io
 import json
 import os
 import signal
 import sys
 import traceback
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from grundy.cli.outputs import require_safe_outputs
 from grundy.cli.parser import build_parser
+from grundy.cli.streams import open_streams, stop_when_unread
 from grundy.errors import GrundyError
 
 __all__ = ["main", "run"]
@@ -36,22 +38,44 @@ INTERNAL_FAULT = 70  # not 1, which would read as "refuted"
 def run(arguments: Sequence[str]) -> int:
     """Carry out a command line, and return its exit code."""
     try:
-        parser = build_parser()
-        options = parser.parse_args(arguments)
-        if options.command is None:
-            from importlib.metadata import version
-
-            print(f"grundy {version('grundy')}" if options.version else parser.format_help())
-            return 0
-        require_safe_outputs(options)
-        module = import_module(f"grundy.cli.{MODULES.get(options.command, 'commands')}")
-        code: int = module.COMMANDS[options.command](options)
+        code = _carry_out(arguments)
+        with suppress(BrokenPipeError):
+            sys.stdout.flush()
         return code
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 0
     except GrundyError as error:
         if "--json" in arguments:
-            print(json.dumps({"error": str(error)}))
+            with suppress(BrokenPipeError, GrundyError):
+                print(json.dumps({"error": str(error)}), flush=True)
         print(f"grundy: {error}", file=sys.stderr)
         return BAD_INPUT
+
+
+def _carry_out(arguments: Sequence[str]) -> int:
+    parser = build_parser()
+    try:
+        options = parser.parse_args(arguments)
+    finally:
+        sys.stdout.flush()  # --help exits from here
+    if options.command is None:
+        from importlib.metadata import version
+
+        print(f"grundy {version('grundy')}" if options.version else parser.format_help())
+        return 0
+    require_safe_outputs(options)
+    if _only_prints(options):
+        stop_when_unread()
+    module = import_module(f"grundy.cli.{MODULES.get(options.command, 'commands')}")
+    code: int = module.COMMANDS[options.command](options)
+    return code
+
+
+def _only_prints(options: Namespace) -> bool:
+    """Tell whether a command prints as it goes, and has no verdict or file to finish."""
+    if options.command == "solve":
+        return options.certificate is None
+    return options.command in ("play", "survey")
 
 
 def main() -> NoReturn:
@@ -59,18 +83,15 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # an idle pool only delays the start
     gc.set_threshold(100_000, 20, 20)  # few of the many small objects are in cycles
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    open_streams()
     try:
         code = run(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         code = 128 + signal.SIGINT
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 0
     except Exception:
         traceback.print_exc()
         code = INTERNAL_FAULT
+    with suppress(BrokenPipeError, GrundyError):  # the code already tells of a failure
+        sys.stdout.flush()
     gc.freeze()  # so that Python does not search everything for cycles as it ends
     sys.exit(code)

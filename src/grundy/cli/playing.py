@@ -1,10 +1,11 @@
 """`grundy play`: a game against the perfect player, at a terminal or from piped lines."""
 
-import codecs
 import contextlib
 import io
 import json
+import os
 import signal
+import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from grundy.cli.match import Match
 from grundy.cli.options import chosen_game, read_asked
 from grundy.cli.progress import run_with_progress
 from grundy.limits.budget import Budget
+from grundy.reading.text import decode
 from grundy.rules.definition import Game
 
 __all__ = ["COMMANDS"]
@@ -35,12 +37,16 @@ def _loaded(options: Namespace) -> Game:
 
 
 def _piped_lines() -> Iterator[str]:
+    """A saved file is read as any other. A pipe is UTF-8, and its writer may wait for replies."""
+    if not isinstance(stdin := sys.stdin, io.TextIOWrapper):
+        yield from stdin or ()
+        return
     with contextlib.suppress(OSError):  # an input that cannot be read has ended
-        if isinstance(stdin := sys.stdin, io.TextIOWrapper):
-            first = stdin.buffer.peek(2) if isinstance(stdin.buffer, io.BufferedReader) else b""
-            is_wide = first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            stdin.reconfigure(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace")
-        yield from iter(stdin.readline, "") if stdin else ()
+        if stat.S_ISREG(os.fstat(stdin.fileno()).st_mode):
+            yield from decode(stdin.buffer.read()).splitlines()
+        else:
+            stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+            yield from iter(stdin.readline, "")
 
 
 class _Terminal:
