@@ -1,4 +1,5 @@
 import json
+import sys
 import textwrap
 
 import pytest
@@ -14,6 +15,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-fork", action="store_true", help="use fresh interpreters as workers")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def kind_of_worker(request):
+    """Fork despite pytest-xdist's thread, which only waits: tests patch what a fork inherits."""
+    with pytest.MonkeyPatch.context() as patch:
+        forks = sys.platform == "linux" and not request.config.option.no_fork
+        patch.setattr("grundy.limits.worker.can_fork", lambda: forks)
+        yield
+
+
+@pytest.fixture
+def without_fork(monkeypatch):
+    monkeypatch.setattr("grundy.limits.worker.can_fork", lambda: False)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from grundy.errors import counted
+from grundy.long_numbers import any_digits
 
 __all__ = [
     "BY_SEARCH",
@@ -63,6 +64,12 @@ class Verdict(_Word):
 
 class Printed:
     """A result that shows as its text at the prompt and in a notebook."""
+
+    def __init_subclass__(cls) -> None:
+        """Let each kind of result write out its numbers, however long they are."""
+        for name in ("__str__", "to_json"):
+            if name in vars(cls):
+                setattr(cls, name, any_digits(vars(cls)[name]))
 
     def __repr__(self) -> str:
         return str(self)

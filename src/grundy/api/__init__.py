@@ -1,6 +1,8 @@
 """The public functions. `solve`, `check` and `verify` work in a process that a timeout can end."""
 
+import copyreg
 import os
+import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,6 +13,7 @@ from grundy.api import jobs, posing
 from grundy.api.naming import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import require_timeout, supervise
+from grundy.long_numbers import any_digits
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.words import Sum
@@ -32,6 +35,17 @@ __all__ = [
 ]
 
 
+def _reduce_game(game: Game) -> tuple[Any, ...]:
+    """`pickle` would send the rules by their name, which is the game's, and not their code."""
+    from grundy.limits.parcels import pack
+
+    return pickle.loads, (pack(game),)
+
+
+copyreg.pickle(Game, _reduce_game)
+
+
+@any_digits
 def solve(
     game: GameLike,
     *,
@@ -73,6 +87,7 @@ def solve(
     return replace(solution, _ask=partial(_ask, chosen, finding, question), _game=chosen)
 
 
+@any_digits
 def _ask(
     game: Game, finding: "Finding | None", question: Question, position: Any, timeout: float | None
 ) -> Any:
@@ -86,6 +101,7 @@ def _ask(
     return at_once if is_done else supervise(job, timeout)
 
 
+@any_digits
 def check(
     game: GameLike,
     claim: Where,
@@ -110,6 +126,7 @@ def check(
     )
 
 
+@any_digits
 def table(
     game: GameLike,
     upto: int,
@@ -133,6 +150,7 @@ def table(
         return Tabling(chosen, upto, budget, values=values).kept()
 
 
+@any_digits
 def count_losses(
     game: GameLike, upto: int, *, where: Where | None = None, timeout: float | None = None
 ) -> "Count":
@@ -151,6 +169,7 @@ def count_losses(
     return supervise(job, timeout)
 
 
+@any_digits
 def losing_positions(
     game: GameLike, upto: int, *, where: Where | None = None
 ) -> Iterator[tuple[Any, ...]]:

@@ -1,35 +1,28 @@
-"""Runs a job in a child process that can be stopped whatever it is doing.
+"""Runs a job in another process, which can be stopped whatever it is doing.
 
 Solvers overrun their own timeouts, and rules are arbitrary programs. So the job publishes its best
-result so far, and the parent ends the child's whole process group at the timeout or on Ctrl-C.
-Where there is no `fork`, the job runs in this process and stops only by watching its budget.
+result so far, and the parent ends the worker and all that it started at the timeout or on Ctrl-C.
+The worker is a fork where that is safe, and otherwise a fresh interpreter that is sent the job.
 """
 
-import contextlib
-import math
-import os
-import signal
 import sys
-import threading
 import time
-import traceback
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, NoReturn, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
-from grundy.errors import GrundyError, TooLargeError
-from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
-from grundy.limits.pipes import is_ready, receive, send
+from grundy.errors import GrundyError
+from grundy.limits.budget import Budget, OutOfTimeError, Progress
+from grundy.limits.child import Job, Remains
+from grundy.limits.forks import can_fork, forked
+from grundy.limits.pipes import is_ready, receive
 
 __all__ = ["CrashError", "require_timeout", "stream", "supervise"]
 
 T = TypeVar("T")
-Job: TypeAlias = Callable[[Budget], Iterator[T]]
 
 GRACE_SECONDS = 0.5
 FIRST_GRACE_SECONDS = 2.0  # a late answer is better than none
-REPORT_EVERY = 0.05
 
 
 class CrashError(GrundyError):
@@ -56,7 +49,7 @@ def stream(
     budget = Budget(report=report).within(timeout)
     has_result = False
     try:
-        for result in (_in_child if hasattr(os, "fork") else _in_process)(job, budget):
+        for result in _results(job, budget):
             has_result = True
             yield result
     except OutOfTimeError:
@@ -68,43 +61,27 @@ def stream(
             ) from None
 
 
-def _in_process(job: Job[T], budget: Budget) -> Iterator[T]:
-    with contextlib.redirect_stdout(sys.stderr):
-        yield from job(budget)
+def _results(job: Job[T], budget: Budget) -> Iterator[T]:
+    if can_fork():
+        worker = forked(job, budget.end)
+    else:
+        from grundy.limits.interpreters import employed  # a command that forks starts sooner
 
-
-def _in_child(job: Job[T], budget: Budget) -> Iterator[T]:
-    (ours, theirs), (lifeline, held) = os.pipe(), os.pipe()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    with warnings.catch_warnings():
-        # Python warns of forking beside threads, such as NumPy's idle pool; the child needs none.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        child = os.fork()
-    if child == 0:
-        os.close(ours)
-        os.close(held)
-        _serve(job, budget, theirs, lifeline)
-    may_have_children = True
+        worker = employed(job, budget.end)
+    remains, error = Remains.CHILDREN, None  # the worst case, until the worker says otherwise
     try:
-        with contextlib.suppress(OSError):
-            os.setpgid(child, child)
-        os.close(theirs)
-        os.close(lifeline)
-        may_have_children = yield from _listen(ours, budget)
+        remains, error = yield from _listen(worker.pipe, budget)
     finally:
-        if may_have_children:  # seeking them takes a while
-            _end_descendants(child)
-        _end(child)
-        os.close(ours)
-        os.close(held)
+        worker.dismiss(remains)
+    if error:
+        raise error
 
 
-def _listen(pipe: int, budget: Budget) -> Generator[Any, None, bool]:
-    """Yield the results; then return whether the worker has children."""
-    grace = FIRST_GRACE_SECONDS
-    while budget.seconds + grace > 0 or is_ready(pipe):
-        if not is_ready(pipe, max(0, min(budget.seconds + grace, 1))):
+def _listen(pipe: int, budget: Budget) -> Generator[Any, None, tuple[Remains, Exception | None]]:
+    """Yield the results; then return what the job has left behind, and its error if it failed."""
+    grace, delay = FIRST_GRACE_SECONDS, 0.0
+    while (seconds := budget.seconds + grace + delay) > 0 or is_ready(pipe):
+        if not is_ready(pipe, max(0, min(seconds, 1))):
             continue
         try:
             kind, content = receive(pipe)
@@ -113,101 +90,17 @@ def _listen(pipe: int, budget: Budget) -> Generator[Any, None, bool]:
                 "the computation ended abruptly: it ran out of memory, or the rules ended it"
             ) from None
         if kind == "done":
-            return bool(content)
-        if kind == "error":
-            raise content
+            remains, error = content
+            return remains, error
         if kind == "progress":
             budget.report(content)
+        elif kind == "printed":
+            print(content, end="", file=sys.stderr)
+            if seconds < -GRACE_SECONDS:  # rules that print without end keep the pipe ready
+                break
         else:
-            grace = GRACE_SECONDS
+            grace, since = GRACE_SECONDS, max(time.monotonic(), budget.end)
             yield content
+            # A slow reader holds the worker up, which must not cost results that are made.
+            delay += max(0, time.monotonic() - since)
     raise OutOfTimeError
-
-
-def _end_descendants(child: int) -> None:
-    """End all that the worker started, also what has left its process group."""
-    import psutil
-
-    with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(child).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-
-
-def _end(child: int) -> None:
-    with contextlib.suppress(OSError):
-        os.killpg(child, signal.SIGKILL)
-    with contextlib.suppress(ChildProcessError):
-        os.waitpid(child, 0)
-
-
-def _serve(job: Job[T], budget: Budget, pipe: int, lifeline: int) -> NoReturn:
-    reported = -math.inf
-
-    def report(progress: Progress) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > REPORT_EVERY:
-            reported = time.monotonic()
-            send(pipe, ("progress", progress))
-
-    try:
-        try:
-            orphan_watch = _isolate(lifeline)
-            _limit_memory()
-            for result in job(Budget(budget.end, report)):
-                send(pipe, ("result", result))
-            ending: tuple[str, Exception | bool] = ("done", _has_children())
-        except GrundyError as error:
-            ending = ("error", error)
-        except MemoryError:
-            ending = ("error", TooLargeError("the computation needs more memory than is free"))
-        except Exception:
-            ending = ("error", RuntimeError(f"a fault in grundy itself\n{traceback.format_exc()}"))
-        sys.stderr.flush()
-        send(pipe, ending)
-        orphan_watch.join()  # stay, so that the parent can still find what the rules started
-    finally:
-        os._exit(0)
-
-
-def _isolate(lifeline: int) -> threading.Thread:
-    """Give the worker its own process group, no input, and no use of stdout."""
-
-    def end_with_parent() -> None:
-        os.read(lifeline, 1)  # the parent never writes, so this returns when the parent is gone
-        os.killpg(0, signal.SIGKILL)
-
-    os.setpgid(0, 0)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    watch = threading.Thread(target=end_with_parent, daemon=True)
-    watch.start()
-    return watch
-
-
-def _has_children() -> bool:
-    try:
-        os.waitpid(-1, os.WNOHANG)
-    except ChildProcessError:
-        return False
-    return True
-
-
-def _limit_memory() -> None:
-    import resource
-
-    # It fails where a lower limit is already set, or none can be.
-    with contextlib.suppress(ValueError, OSError):
-        most = _mapped_bytes() + usable_memory()
-        resource.setrlimit(resource.RLIMIT_AS, (most, resource.getrlimit(resource.RLIMIT_AS)[1]))
-
-
-def _mapped_bytes() -> int:
-    with contextlib.suppress(OSError), open("/proc/self/statm", "rb") as file:
-        return int(file.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
-    import psutil
-
-    return int(psutil.Process().memory_info().vms)

@@ -17,6 +17,7 @@ __all__ = ["connected", "solved_rows"]
 
 CONNECT_SECONDS = 10
 MAX_BATCH = 4_096
+CLOCK_SECONDS = 0.016  # on Windows, a shorter time can measure as 0
 _DEAF = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # Ctrl-C is for the command
 
 
@@ -79,7 +80,8 @@ def solved_rows(client: Any, plan: Plan, numbers: Sequence[int]) -> Iterator[lis
             batch = running.pop(future)
             try:
                 rows, seconds = future.result()
-                size = max(1, min(MAX_BATCH, 16 * size, round(len(rows) * SLICE_SECONDS / seconds)))
+                fitting = round(len(rows) * SLICE_SECONDS / max(seconds, CLOCK_SECONDS))
+                size = max(1, min(MAX_BATCH, 16 * size, fitting))
             except KilledWorker:
                 crash, size = CrashError("it ended Dask's workers"), 1
                 rows = [failed(plan, batch[0], crash)] if len(batch) == 1 else []
