@@ -18,7 +18,7 @@ def poset(*, edges: str = _SAMPLE, file: str | None = None, flipped: int = 0) ->
     """Take an element of an order, and all that lies above it. Who cannot move loses. Give the
     edges, or a file with one a line. flipped=1 reverses the winner, by Kalinich's method."""
     from grundy.families.posets import Poset
-    from grundy.families.posets.edge_lists import parse_edges
+    from grundy.families.posets.chains import parse_edges
 
     flipped = int(flipped) if isinstance(flipped, bool) else flipped
     require_whole(0, MAX_FLIPS, flipped=flipped)

@@ -53,7 +53,7 @@ def _positions(table: Table, game: Game) -> Iterator[Any]:
 
 def _require_titles(table: Table, above: list[Record], columns: Columns) -> None:
     for row in above:
-        if columns.can_read(row) or PlainRows(table, columns.game, [row]).can_read(row):
+        if columns.is_filled(row) or PlainRows(table, columns.game, [row]).can_read(row):
             raise table.doubt(
                 row,
                 f"a title above the heading in line {columns.heading.number}",

@@ -81,8 +81,9 @@ def read_position(game: Game, text: str, what: str = "--at") -> Any:
         return (unnamed,) if re.fullmatch(r"\s*\d+\s*", text) else unnamed
     if unnamed == () and re.match(r"\W*\w+\s*=", text) and not re.match(r"\s*\(\s*\)", text):
         return named
-    is_one = not isinstance(unnamed, tuple) or (len(game.position) == 1 and not game.is_numeric)
-    values = [unnamed] if is_one else unnamed
+    values = unnamed if isinstance(unnamed, tuple) else (unnamed,)
+    if len(game.position) == 1 and not game.is_numeric:  # all that has no name is the collection
+        values = (values if type(unnamed) is int else unnamed,)
     names = [*game.position, *game.extras][: len(values)]
     if len(names) < len(values) or named.keys() & names:
         raise GrundyError(f"{what} {shorten(text)} gives a value both by its place and by name")

@@ -204,6 +204,12 @@ class Columns(_Rows):
                 raise self._total_doubt(row)
             yield position
 
+    def is_filled(self, row: Record) -> bool:
+        """Tell whether a row has a position, and not only cells that may stay empty."""
+        cells = self._cells(row.text)
+        has_cell = any(cells[place] for place in self._places.values() if place < len(cells))
+        return has_cell and self.can_read(row)
+
     def _rows_below(self) -> Iterator[Record]:
         """Yield the rows of data. Files that were joined repeat their heading."""
         for written in self.table.rows(with_comments=True):

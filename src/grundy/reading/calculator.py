@@ -168,6 +168,8 @@ class Calculator:
             for sequence, times in ((left, right), (right, left)):
                 if isinstance(sequence, Sized) and isinstance(times, int):
                     _require_few(_size(sequence) * times)
+        if how is ast.Pow and not (isinstance(right, int) and (right >= 0 or self._is_exact)):
+            raise ValueError("that power would be inexact")
         bits = _result_bits(how, left, right)
         if bits > MAX_BITS:
             raise LimitError(f"a number has at most {int(MAX_BITS * math.log10(2)):,} digits")
@@ -211,9 +213,9 @@ def _bits(value: Any) -> int:
 
 def _result_bits(how: type, left: Any, right: Any) -> int:
     """Return about how many bits the result has, without working it out."""
-    if how is ast.Pow and isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
+    if how is ast.Pow and isinstance(left, int | Fraction):
         base = max(abs(left.numerator), left.denominator)
-        return int(math.log2(base) * min(abs(int(right)), 2 * MAX_BITS))
+        return int(math.log2(base) * min(abs(right), 2 * MAX_BITS))
     if how is ast.LShift and isinstance(right, int):
         return _bits(left) + max(right, 0)
     if how is ast.Mult:

@@ -58,6 +58,8 @@ def read_cell(cell: str, separator: str) -> Any:
         )
     if re.fullmatch(r"\(\d+\)", cell):
         raise GrundyError(f"{shorten(cell)} is not a whole number: in accounts it is negative")
+    if cell.isalpha() and cell not in ("True", "False", "None"):
+        raise GrundyError(f"{shorten(cell, 40)} is not a number")
     value, named = read_coordinates(cell, "the cell")
     if named:
         raise GrundyError(f"{shorten(cell, 40)} is not a number")

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from grundy.errors import GrundyError, shorten
 from grundy.reading.brackets import mask_groups, mask_quotes, split_outside
 from grundy.reading.cell_numbers import SPREADSHEET_ERROR
-from grundy.reading.text import lines_of, read_text
+from grundy.reading.text import lines_of, read_text, visible
 
 __all__ = [
     "HEAD",
@@ -33,7 +33,6 @@ SEPARATORS = "\t;|, "  # of two in one line, the earlier one parts the cells
 HEAD = 100  # the rows from which the layout is told
 MAX_LINES_IN_CELL = 100
 
-_INVISIBLE = re.compile("[\ufeff\x1a\u200b\u200e\u200f\u2060]")
 _ORDINARY = re.compile(r"[0-9A-Za-z][0-9A-Za-z ,;.\t]*")
 _PLAIN_ROW = re.compile(r'(?!sep=)[(\[{]?[0-9A-Za-z][^#"]*')
 _COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR.pattern})(?:(?<!\S)#(?![,;|])|(?<=[\d)\]])#)")
@@ -107,7 +106,7 @@ class Table:
     """A text or CSV file. It holds the text, and makes the rows anew for each pass."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._text = path, _INVISIBLE.sub("", read_text(path))
+        self.path, self._text = path, visible(read_text(path))
 
     def lines(self) -> Iterator[Record]:
         """Yield each line that is not blank, with nothing taken for a comment or a cell."""

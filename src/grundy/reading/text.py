@@ -9,11 +9,12 @@ from typing import Any, BinaryIO
 
 from grundy.errors import GrundyError, TooLargeError
 
-__all__ = ["decode", "input_path", "lines_of", "read_bytes", "read_text"]
+__all__ = ["decode", "input_path", "lines_of", "read_bytes", "read_text", "visible"]
 
 MAX_FILE_BYTES = 64 << 20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 1 << 16
+_INVISIBLE = re.compile("[\ufeff\x1a\u00ad\u200b\u200e\u200f\u2060]")
 _LINE_END = re.compile(r"\r\n?|\n")
 # What UTF-16 without its mark, a binary file, or broken text after a mark turns into.
 _NO_TEXT = ("\0", "ï»¿")
@@ -91,6 +92,11 @@ def decode(data: bytes, source: object = "the input", declared: str | None = Non
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
+
+
+def visible(text: str) -> str:
+    """Return the text without the marks that joining files or pasting from a page leaves in it."""
+    return _INVISIBLE.sub("", text)
 
 
 def lines_of(text: str) -> Iterator[str]:

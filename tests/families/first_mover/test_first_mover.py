@@ -93,6 +93,8 @@ def test_both_conventions(command, numbers, stuck, turn, alice):
         '"1","-2","1,000"  # large\n',
         "1;-2,0;1 000\n",
         "[1, -2, +1000]",
+        "[1,\n -2,\n 10**3]\n",
+        "pow(1, 5), -2\n1000\n",
         "1\t-2\n1000\n".encode("utf-16"),
     ],
 )
@@ -114,6 +116,16 @@ def test_numbers_are_read_as_people_save_them(tmp_path, data):
         ("value\nNaN\n1\n", "line 2: 'NaN'"),
         ("1\n(3)\n", "line 2.*not a whole number"),
         ("value\n", "no number"),
+        ("10^3\n", r"line 1.*\*\*"),
+        ("1-5\n", "line 1.*range"),
+        ("3\n1\n2\n5\n", "line 1.*one of the numbers or a judge's count"),
+        ("1\n3\n1 2 5\n", "line 1.*a part of the list or .*judge"),
+        ("9 3\n1 2 5\n", "line 1.*a part of the list or .*judge"),
+        ("id value\n1 5\n2 7\n", "line 2.*2 columns"),
+        ("0,5\n1,7\n2,9\n", "line 1.*index"),
+        ("5\n1,234\n7\n", "line 2.*one number or several"),
+        ("ten 5\n1 2\n", "line 1.*a title or data"),
+        ("4\n5\nTotal 9\n", "line 3"),
     ],
 )
 def test_a_bad_line_is_named(tmp_path, data, cause):

@@ -1,12 +1,13 @@
 """Reading the .pg format of Mayer-Eichberger and Saffidine."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.boards.board import Board
-from grundy.reading.text import decode, read_bytes
+from grundy.reading.text import lines_of, read_text, visible
 from grundy.rules.definition import suggest
 
 __all__ = ["read_pg"]
@@ -17,6 +18,7 @@ SECTIONS = (
 )
 SPELLINGS = {"neighbors": "neighbours", "startborder": "startboarder", "endborder": "endboarder"}
 CONNECTION = ("neighbours", "startboarder", "endboarder")
+_NO_NAME = re.compile(r"^(?:#|//|/\*)|\.\.|…|^-+$")
 
 
 class _Line(NamedTuple):
@@ -30,7 +32,9 @@ class _File:
     def __init__(self, path: Path) -> None:
         self.path, self.sections = path, dict[str, list[_Line]]()
         section = None
-        for number, line in enumerate(re.split(r"\r\n?|\n", decode(read_bytes(path))), 1):
+        for number, line in enumerate(
+            lines_of(unicodedata.normalize("NFC", visible(read_text(path)))), 1
+        ):
             text = line.partition("%")[0].strip()
             words = re.findall(r"[^\s,;]+", text.removeprefix("#"))
             if text.startswith("#"):
@@ -62,9 +66,19 @@ class _File:
         found: dict[str, None] = {}
         for number, words in self.sections[name]:
             for word in words:
+                if _NO_NAME.search(word):
+                    raise self.error(
+                        number,
+                        f"{shorten(word)} may be a name in #{name}, or a comment or a range; "
+                        "list every name, and start a comment with %",
+                    )
                 if word in found:
                     raise self.error(number, f"{shorten(word)} is listed twice in #{name}")
                 found[word] = None
+        first, *others = found or [""]
+        if first == str(len(others)) and others and not any(map(str.isdigit, others)):
+            number = next(line.number for line in self.sections[name] if line.words)
+            raise self.error(number, f"{first} may be a name in #{name} or their count; remove it")
         return [*found]
 
     def rows(self, name: str, among: str = "positions") -> list[list[str]]:

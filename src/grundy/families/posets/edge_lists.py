@@ -1,172 +1,166 @@
-"""Orders as people write them: in a line of text, or in a file with one edge a line."""
+"""Orders in a file with one edge a line. `docs/posets.md` has the rules."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import pairwise
+from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from grundy.errors import GrundyError, shorten
+from grundy.families.posets.chains import Edge, arrows_in, element_named, linked
+from grundy.families.posets.dot_syntax import bare_rows
+from grundy.families.posets.edge_doubts import LOWER, UPPER, Entry, refuse_doubts
 from grundy.families.posets.orders import require_size
-from grundy.reading.text import decode, read_bytes
+from grundy.reading.delimited import (
+    HEAD,
+    Record,
+    Table,
+    column_name,
+    separator_of,
+    split_cells,
+)
 
-__all__ = ["Edge", "parse_edges", "read_edges"]
+__all__ = ["read_edges"]
 
-Edge: TypeAlias = tuple[Hashable, Hashable]
-"""The lower element and the upper one; a lone element is both."""
-
-_ARROW = re.compile(r"\s*(<-|->|<=?|>=?)\s*")
-_IGNORED = re.compile(r"(?:^|\s)#(?!N/A|[A-Z/0]+[!?]).*|^```.*|\s\{.*\}\s*$|[\ufeff\x1a]")
-_WHOLE = r"(0|-?[1-9]\d{0,99})(\.0)?"
-_LOWER = ("from", "source", "src", "lower", "below", "less", "smaller", "tail")
-_UPPER = ("to", "target", "dst", "upper", "above", "greater", "larger", "head")
+MAX_TITLES = 20
+_NUMBER = re.compile(r"-?\d+(?:\.0+)?")
 
 
 class _Heading(NamedTuple):
+    place: int  # among the rows
     lower: int
     upper: int
     width: int
-
-
-def _name(text: str) -> Hashable:
-    text = text.strip().strip("'\"")
-    if not text:
-        raise GrundyError("a name is missing")
-    if re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", text):
-        raise GrundyError(f"{text} is a spreadsheet's error")
-    whole = re.fullmatch(_WHOLE, text)
-    return int(whole[1]) if whole else text
-
-
-def _linked(text: str) -> list[Edge]:
-    """Read "a < b < c", "c > b", "a -> b" and lone elements, between commas."""
-    edges: list[Edge] = []
-    for chain in filter(str.strip, re.split("[,;]", text)):
-        parts = _ARROW.split(chain)
-        names = [*map(_name, parts[::2])]
-        links = zip(pairwise(names), parts[1::2], strict=True)
-        rising = [edge if arrow in ("<", "<=", "->") else edge[::-1] for edge, arrow in links]
-        edges += rising or [(names[0], names[0])]
-    return edges
-
-
-def parse_edges(text: str) -> list[Edge]:
-    """Read chains and lone elements between commas, or pairs in brackets.
-
-    >>> parse_edges("1<2<3, x"), parse_edges("(1,2),(a,2)")
-    ([(1, 2), (2, 3), ('x', 'x')], [(1, 2), ('a', 2)])
-    """
-    pair = r"[(\[]([^()\[\],]+),([^()\[\],]+)[)\]]"
-    try:
-        if _ARROW.search(text):
-            return _linked(text)
-        if not re.sub(pair, "", text).strip("[](), "):
-            return [(_name(lower), _name(upper)) for lower, upper in re.findall(pair, text)]
-    except GrundyError as error:
-        raise GrundyError(f"the edges {shorten(text)}: {error}") from None
-    raise GrundyError(f"write edges as a<b<c,d<c or as (a,b),(b,c), not as {shorten(text)}")
+    separator: str
 
 
 def read_edges(path: Path) -> tuple[list[Edge], str | None]:
     """Return the edges in a file, and a note if its first lines were taken for something else."""
-    lines = enumerate(decode(read_bytes(path)).splitlines(), 1)
-    texts = {n: _IGNORED.sub("", line).strip().rstrip("\t,;| ") for n, line in lines}
-    texts = {number: text for number, text in texts.items() if text}
-    separator = _separator([*texts.values()])
-    numbers, table = [*texts], []
-    edges: list[Edge] = []
-    for number, text in texts.items():
-        with _at_line(path, number):
-            table.append(_cells(text, separator))
-    start, heading = _heading(table)
-    for number, cells in zip(numbers[start:], table[start:], strict=True):
-        with _at_line(path, number):
-            if _ARROW.search(text := texts[number]) and (separator == " " or not heading):
-                edges += _linked(text)
-            elif len(cells) > (heading.width if heading else 2):
-                raise GrundyError(f"an edge is two names, the lower first, not {shorten(text, 40)}")
-            elif not (edges or heading) and _may_be_heading(table[start:], separator):
-                raise GrundyError(
-                    f"{shorten(text, 40)} may be a heading or a part of the order; "
-                    "start it with #, or put the heading `lower,upper` above it"
-                )
-            else:
-                ends = [cells[i] for i in (heading or (0, 1))[:2] if i < len(cells)] or [""]
-                edges.append((_name(ends[0]), _name(ends[-1])))
-    if not edges:
+    table = Table(path)
+    rows = bare_rows(table)
+    heading, note = _find_heading(rows), None
+    separator = heading.separator if heading else table.separator(rows[:HEAD])
+    start = heading.place + 1 if heading else _count_titles_above_numbers(rows, separator)
+    if start == len(rows):
         raise GrundyError(f"{path}: there is no edge in this file; write one a line, as in `a b`")
-    if start == 0 and separator == " " and (counted := _counted(edges)):
-        return counted, f"line {numbers[0]} of {path} was read as the counts of elements and edges"
-    if start and not heading:
-        return edges, f"{path} was read from line {numbers[start]}, below its titles"
-    return edges, None
+    entries = [_entry(table, row, separator, heading) for row in rows[start:]]
+    uses = Counter(name for entry in entries for name in entry.names)
+    if heading:
+        _require_true_heading(table, rows, heading, uses)
+    elif start:
+        note = f"{path} was read from line {rows[start].number}, below its titles"
+    refuse_doubts(table, entries, uses, separator, is_headed=heading is not None)
+    edges = [edge for entry in entries for edge in entry.edges]
+    if not heading and separator == " " and (counted := _counted(entries)):
+        counts = f"line {rows[start].number} of {path} was read as the counts of elements and edges"
+        return counted, f"{note}; {counts}" if note else counts
+    return edges, note
 
 
-@contextmanager
-def _at_line(path: Path, number: int) -> Iterator[None]:
-    try:
-        yield
-    except (GrundyError, csv.Error) as error:
-        raise GrundyError(f"{path}, line {number}: {error}") from None
+def _cells(text: str, separator: str) -> list[str]:
+    """Return a row's cells. In a file of white space, a row may use any separator."""
+    text = text.strip(" ").rstrip(" \t,;")
+    if re.fullmatch(r"[(\[][^()\[\]]*[)\]]", text):
+        text = text[1:-1]
+    if separator == " " or (separator == "\t" and "\t" not in text):
+        separator = separator_of(text) or separator
+    if separator == "|":
+        text = text.strip().removeprefix("|")  # as in Markdown
+    return split_cells(text, separator) or [""]
 
 
-def _separator(lines: Sequence[str]) -> str:
-    """Return the separator that most lines have."""
-    bare = [re.sub('"[^"]*"', "", line) for line in lines]
-    found = Counter(next((one for one in "\t;|, " if one in line), "") for line in reversed(bare))
-    return max(filter(None, found), key=found.__getitem__, default=" ")
+def _find_heading(rows: Sequence[Record]) -> _Heading | None:
+    for place, row in enumerate(rows[:MAX_TITLES]):
+        separator = separator_of(row.text) or ","
+        words = [column_name(cell).lower() for cell in _cells(row.text, separator)]
+        is_sentence = separator == " " and len(words) > 4
+        for lower, upper in zip(LOWER, UPPER, strict=True):
+            if lower in words and upper in words and not (arrows_in(row.text) or is_sentence):
+                ends = words.index(lower), words.index(upper)
+                return _Heading(place, *ends, len(words), separator)
+    return None
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    if separator in " \t" and not (separator == "\t" and "\t" in line):
-        line, separator = " ".join(line.split()), " "
-    if re.fullmatch(r"[(\[][^()\[\]]*[)\]]", line):
-        line = line[1:-1]
-    if line.count('"') % 2:
-        raise GrundyError("a quotation mark is not closed")
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells] or [""]
-
-
-def _heading(table: Sequence[list[str]]) -> tuple[int, _Heading | None]:
-    """Return the first row of edges, and the heading above it that names their columns."""
-    for place, cells in enumerate(table[:10]):
-        words = re.split("[,;]", ",".join(cells).lower())
-        for lower, upper in zip(_LOWER, _UPPER, strict=True):
-            if lower in words and upper in words:
-                return place + 1, _Heading(words.index(lower), words.index(upper), len(words))
-    is_numeric = [all(re.fullmatch(_WHOLE, cell) for cell in cells) for cells in table]
+def _count_titles_above_numbers(rows: Sequence[Record], separator: str) -> int:
+    """Above a table of numbers, lines of words are titles; only one may look like an edge."""
+    table = [_cells(row.text, separator) for row in rows]
+    is_numeric = [all(map(_NUMBER.fullmatch, cells)) for cells in table]
     first = is_numeric.index(True) if any(is_numeric) else 0
-    # Above a table of numbers, lines of words are titles.
-    is_titled = all(is_numeric[first:]) and all(
-        len(cells) != 2 or all(re.search(r"[^\W\d]", cell) for cell in cells)
-        for cells in table[:first]
+    pairs = [cells for cells in table[:first] if len(cells) == 2]
+    are_titles = (
+        all(is_numeric[first:])
+        and any(len(cells) > 1 for cells in table[first:])
+        and len(pairs) <= 1
+        and not any(map(_NUMBER.fullmatch, pairs[0] if pairs else ()))
+        and not any(arrows_in(row.text) for row in rows[:first])
     )
-    is_titled &= sum(len(cells) == 2 for cells in table[:first]) <= 1
-    is_titled &= not any(_ARROW.search(cell) for cells in table[:first] for cell in cells)
-    return first * is_titled, None
+    return first if are_titles else 0
 
 
-def _may_be_heading(table: Sequence[list[str]], separator: str) -> bool:
-    """A first row of words that no other row has is doubtful, if it is alone or in a CSV file."""
-    first, *others = table
-    if not others or (separator == " " and len(first) == 2):
-        return False
-    is_wordy = any(re.search(r"[^\W\d]", cell) for cell in first)
-    return is_wordy and {*first}.isdisjoint(cell for cells in others for cell in cells)
+def _entry(table: Table, row: Record, separator: str, heading: _Heading | None) -> Entry:
+    cells = _cells(row.text, separator)
+    if re.match(r"#\d", row.comment):
+        remedy = "put the name in quotes, or a space after the #"
+        raise table.doubt(row, "a name with #", "a name and a comment", remedy)
+    with table.reading(row):
+        has_columns = separator != " " and len(cells) > 1
+        arrows = arrows_in(row.text)
+        is_dashed = has_columns and all(arrow in "-\u2013\u2014" for arrow in arrows)
+        if arrows and not (has_columns and heading) and not is_dashed:
+            return Entry(row, cells, linked(row.text))
+        width = heading.width if heading else 2
+        if len(cells) > width:
+            raise GrundyError(
+                f"an edge is two names, the lower first, not {shorten(row.text.strip(), 40)}"
+            )
+        if heading and heading.separator == " " and 1 < len(cells) < width:
+            raise GrundyError(f"it has {len(cells)} cells, but the heading has {width}")
+        places = (heading.lower, heading.upper) if heading else (0, 1)
+        ends = [cells[i] if i < len(cells) else "" for i in places]
+        if min(places) == places[1]:  # the lone element is in the first of the two columns
+            ends[0] = ends[0] or ends[1]
+        if ends[0].endswith(":") and separator == " ":
+            raise GrundyError(f"{ends[0]} may be a name, or head a list; write `a b` for each edge")
+        lower, upper = ends[0], ends[1] or ends[0]
+        return Entry(row, cells, [(element_named(lower), element_named(upper))])
 
 
-def _counted(edges: list[Edge]) -> list[Edge] | None:
+def _require_true_heading(
+    table: Table, rows: Sequence[Record], heading: _Heading, uses: Counter[Hashable]
+) -> None:
+    """Refuse a heading that may be an edge, and edges that would be dropped as its titles."""
+    row = rows[heading.place]
+    for place, above in enumerate(rows[: heading.place]):
+        cells = _cells(above.text, heading.separator)
+        is_set_apart = any(it.follows_gap for it in rows[place + 1 : heading.place + 1])
+        is_edge = max(heading.lower, heading.upper) < len(cells) <= heading.width
+        is_edge = is_edge and bool(cells[heading.lower] and cells[heading.upper])
+        is_edge = is_edge or any(len(arrow) > 1 or arrow in "<>" for arrow in arrows_in(above.text))
+        names = re.split(r"[\s<>=-]+", above.text) if arrows_in(above.text) else cells
+        is_known = any(element_named(name) in uses for name in names if name.strip(" #"))
+        if is_edge and (is_known or not is_set_apart):
+            raise table.doubt(
+                row,
+                f"a heading, with titles from line {above.number} on,",
+                "an edge like those above it",
+                "start the titles with #, or put the heading `from,to` in the first line",
+            )
+    cells = _cells(row.text, heading.separator)
+    if heading.width == 2 and any(name in uses for name in cells):
+        remedy = "start it with #, or begin the file with a heading that names no element"
+        last = next(it for it in reversed(rows) if it.text == row.text)
+        raise table.doubt(last, "a heading", "an edge", remedy)
+
+
+def _counted(entries: Sequence[Entry]) -> list[Edge] | None:
     """A judge's input starts with `n m`, for m edges on the elements 1..n or 0..n-1."""
-    (size, count), *rest = edges
+    (size, count), *rest = (edge for entry in entries for edge in entry.edges)
     names = {name for edge in rest for name in edge}
     if not isinstance(size, int) or count != len(rest) or not rest:
         return None
     elements = range(size) if 0 in names else range(1, size + 1)
-    if not all(isinstance(name, int) and name in elements for name in names):
+    is_plain = len(entries[0].row.text.split()) == 2
+    if not is_plain or not all(isinstance(name, int) and name in elements for name in names):
         return None
     require_size(size)
     return [(element, element) for element in elements] + rest
