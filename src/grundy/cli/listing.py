@@ -44,7 +44,7 @@ def _positions(table: Table, game: Game) -> Iterator[Any]:
             _require_titles(table, head[:place], columns)
             return columns.positions()
     titles = _count_titles(table, head, game)
-    if titles == len(head):
+    if titles >= len(head):
         return iter(())
     if titles:
         _require_coordinates_only(table, head[titles - 1], head[titles], game)
@@ -63,6 +63,8 @@ def _require_titles(table: Table, above: list[Record], columns: Columns) -> None
 
 
 def _count_titles(table: Table, head: list[Record], game: Game) -> int:
+    if str in game.collections.values():  # any line of words may be meant as a position
+        return 0
     for place, row in enumerate(head):
         below = head[place + 1] if place + 1 < len(head) else None
         if PlainRows(table, game, [row]).can_read(row) or not table.is_title(row, below):

@@ -40,7 +40,8 @@ _OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
 _OPENS_CELL = re.compile(r'(?:[^"]|"")*+"[^\s;|,]')  # so it cannot close the cell above
 _EMPTY = re.compile(r"""(?:[\s;|,]|"")*""")
 _DECORATION = re.compile(r"[\s|:+,;]*[-=_]{3}[-=_\s|:+,;]*|\s*(?:```|~~~).*|\"?sep=.\"?[\s,;]*")
-_WORD = re.compile(r"[^\W\d_]+")
+_FREE_NUMBER = re.compile(r"(?<![\w./:-])\d+(?![\w/-]|[.:]\d)")  # not in a date or a time
+_TWO_NUMBERS = re.compile(rf"{_FREE_NUMBER.pattern}[ \t]+{_FREE_NUMBER.pattern}")
 _NUMBER = re.compile(r"[-+\u2212(\[]*\d[\d.,*^+eE]*[)\],;]*")
 _FORMULA = re.compile(r"\w[(\[]|=\s*[\d(\[{]|\d\s*(?:\*|\^)|[(\[{][\d\s]*,")
 _MISSING = re.compile(r"[-+]?(?:nan?|n/a|<na>|inf|infinity|null|none|true|false|[-?])", re.I)
@@ -102,6 +103,32 @@ def is_total(cell: str) -> bool:
     return len(cell) < 60 and _TOTAL.fullmatch(cell) is not None
 
 
+def _filled_cells(text: str) -> list[str]:
+    return [cell for cell in split_cells(text, separator_of(text) or " ") if cell]
+
+
+def _count_words(text: str) -> int:
+    return len(re.findall(r"(?<!\w)[^\W\d_]\w*", text))
+
+
+def _is_like_data(row: Record, below: Record) -> bool:
+    """Tell whether a row of words and numbers has the shape of the data below it."""
+    cells, width = _filled_cells(row.text), len(_filled_cells(below.text))
+    free = _FREE_NUMBER.findall(row.text)
+    numbers = sum(1 for cell in cells if _NUMBER.fullmatch(cell))
+    if not numbers and len({re.sub(r"\d", "", cell) for cell in cells}) == 1 < len(cells):
+        return False  # a heading such as "pile 1,pile 2"
+    if len(free) > 1 and (len(free) >= width or _TWO_NUMBERS.search(row.text)):
+        return True
+    if not numbers or below.follows_gap:
+        return False
+    if separator_of(row.text) != " ":
+        return True
+    has_shape = separator_of(below.text) == " " and len(cells) == width
+    is_prose = _count_words(row.text) > numbers
+    return not is_prose and (has_shape or numbers >= width)
+
+
 class Table:
     """A text or CSV file. It holds the text, and makes the rows anew for each pass."""
 
@@ -160,29 +187,20 @@ class Table:
 
         If not, it is data with a fault. Raises a doubt if it may be either.
         """
-        separator = separator_of(row.text) or " "
-        cells = [cell for cell in split_cells(row.text, separator) if cell]
+        cells = _filled_cells(row.text)
         if SPREADSHEET_ERROR.search(row.text) or all(map(_MISSING.fullmatch, cells)):
             return False
         if not re.search(r"\d", row.text):
             return not re.search(r"\(\s*\)|\[\s*\]", row.text)
-        words = [word for cell in cells for word in cell.split() if _WORD.match(word.lstrip("(*"))]
-        numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
-        if not words or (_FORMULA.search(row.text) and len(words) < 3):
+        words = _count_words(row.text)
+        is_mistyped = re.fullmatch(r"[lIoO\d\s]+", row.text)  # a letter for a digit
+        if not words or is_mistyped or (_FORMULA.search(row.text) and words < 3):
             return False
         if below is None or any(map(_MISSING.fullmatch, cells)):
-            return not numbers
-        below_separator = separator_of(below.text) or " "
-        width = len([*filter(None, split_cells(below.text, below_separator))])
-        has_shape = separator == below_separator and len(cells) == width
-        is_prose = separator == " " and len(words) > len(numbers)
-        if len(cells) == 1 and re.fullmatch(r"[lIoO\d]+", cells[0]):
-            return False  # a letter for a digit
-        is_like_data = has_shape or len(numbers) >= width or separator != " "
-        if numbers and is_like_data and not below.follows_gap and not is_prose:
-            raise self.doubt(
-                row, "a title", "data with a word in it", "start it with #, or remove the word"
-            )
+            return not any(map(_NUMBER.fullmatch, cells))
+        if _is_like_data(row, below):
+            remedy = "start it with #, or remove the words"
+            raise self.doubt(row, "a title", "data with a word in it", remedy)
         return True
 
     def error(self, row: Record, problem: object) -> GrundyError:

@@ -90,6 +90,7 @@ def test_names_are_kept_whole(tmp_path, text, edges):
         ("from,to,weight\na,b,1\nTotal,,1\n", "line 3.*totals or a part"),
         ("from,to\na,b\nb,NaN\n", "line 3.*missing value or an edge"),
         ("a,b\nb,c\nc d\n", "line 3.*one element or an edge"),
+        ("a -> b\nMusic Theory\n", "line 2.*one element or an edge"),
         ("a -- b\n", "line 1.*up or down"),
         ("a <-> b\n", "line 1.*up or down"),
         ("a - b\n", "line 1.*up or down"),

@@ -124,8 +124,9 @@ def _numbers_in(text: str) -> list[int]:
         return []
     numbers: list[int] = []
     separator = separator_of(text.strip("[](){} ")) or ","
+    has_bare_commas = separator == "," and '"' not in text
     for cell in _cells(text):
-        if separator == "," and '"' not in text and " " in cell and is_grouped(cell):
+        if has_bare_commas and " " in cell and is_grouped(cell):
             raise GrundyError(f"{shorten(cell)} may be one number or several; use one separator")
         value = read_cell(cell, separator)
         is_spaced = isinstance(value, tuple) and "," not in cell

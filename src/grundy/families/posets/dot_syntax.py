@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from grundy.families.posets.chains import arrows_in
 from grundy.reading.brackets import mask_quotes, split_outside
-from grundy.reading.delimited import Record, Table
+from grundy.reading.delimited import Record, Table, separator_of
 
 __all__ = ["bare_rows"]
 
@@ -17,7 +18,7 @@ _DOT_NOISE = re.compile(
 )
 _DOT_SETTING = re.compile(r"\s*(?:(?:node|edge|graph)\s*|\w+\s*=.*|)", re.IGNORECASE)
 _MERMAID_NOISE = re.compile(r"%%.*|\|[^|]*\||\[+[^\]]*\]+|\(+[^)]*\)+|\{+[^}]*\}+")
-_EDGE_DATA = re.compile(r"(.*\S[\s,;]+\S.*?)[\s,;]+\{(?:\s*_+\s*:.*)?\}\s*")
+_EDGE_DATA = re.compile(r"[\s,;]\{(?:\s*_+\s*:.*)?\}\s*$")
 
 
 def bare_rows(table: Table) -> list[Record]:
@@ -32,9 +33,11 @@ def bare_rows(table: Table) -> list[Record]:
 
 
 def _without_data(text: str) -> str:
-    if "{" in text and (match := _EDGE_DATA.fullmatch(mask_quotes(text))):
-        ends_in_arrow = re.search(r"(?:[<>=-]|[^\x00-\x7f\w])$", match[1])  # then {} is a name
-        text = text if ends_in_arrow else text[: match.end(1)]
+    if "{" in text and (data := _EDGE_DATA.search(mask_quotes(text))):
+        before = text[: data.start()].rstrip(" \t,;")
+        # After one name, or after an arrow, {} is itself a name.
+        if separator_of(before) and not arrows_in(before[-2:]):
+            text = before
     return _blanked(_ATTRIBUTES, text).rstrip(" ") if "[" in text else text
 
 

@@ -11,7 +11,7 @@ from grundy.errors import shorten
 from grundy.families.posets.chains import Edge, arrows_in
 from grundy.reading.brackets import mask_groups, split_outside
 from grundy.reading.cell_numbers import is_grouped, without_groups
-from grundy.reading.delimited import Record, Table, is_total
+from grundy.reading.delimited import Record, Table, is_total, separator_of
 
 __all__ = ["LOWER", "UPPER", "Entry", "refuse_doubts"]
 
@@ -44,7 +44,7 @@ def refuse_doubts(
     table: Table, entries: Sequence[Entry], uses: Counter[Hashable], separator: str, is_headed: bool
 ) -> None:
     """Raise at the first row that may mean something else. `uses` counts the rows of each name."""
-    _require_one_notation(table, entries)
+    _require_one_notation(table, entries, uses)
     if not is_headed:
         _require_edge_first(table, entries, uses, separator)
     for entry in entries:
@@ -151,10 +151,16 @@ def _essence(name: str) -> str:
     return without_groups(name) if is_grouped(name) else name
 
 
-def _require_one_notation(table: Table, entries: Sequence[Entry]) -> None:
+def _require_one_notation(table: Table, entries: Sequence[Entry], uses: Counter[Hashable]) -> None:
     arrows = {arrow: entry.row for entry in entries for arrow in arrows_in(entry.row.text)}
     if "=>" in arrows and "<=" in arrows:
         raise table.doubt(arrows["<="], "`less or equal`", "the reverse of =>", "write < or <-")
+    for entry in entries[1:] if arrows else ():
+        is_spaced = not entry.is_lone and separator_of(entry.row.text) == " "
+        is_one_name = " ".join(entry.cells) in uses or not _is_linked(entry, uses)
+        if is_spaced and is_one_name and not arrows_in(entry.row.text):
+            remedy = "put the name in quotes, or an arrow between the two"
+            raise table.doubt(entry.row, "one element", "an edge", remedy)
     if all(entry.is_lone and re.fullmatch(r"\w+[-:=/]\w+", entry.row.text) for entry in entries):
         remedy = "write `a b` for an edge, or the name in quotes"
         raise table.doubt(entries[0].row, "one element", "an edge", remedy)
