@@ -48,7 +48,9 @@ def is_of_family(game: Game, numeration: Named) -> bool:
     return game.family is not None
 
 
-def solving(game: Game, question: Question, numeration: Named, budget: Budget) -> Iterator[Found]:
+def solving(
+    game: Game, question: Question, numeration: Named, budget: Budget, *, may_hurry: bool = False
+) -> Iterator[Found]:
     if game.family in (None, "scores") and any(isinstance(it, dict | Sum) for it in question.at):
         from grundy.pipeline.for_all import with_named_constants
 
@@ -61,9 +63,12 @@ def solving(game: Game, question: Question, numeration: Named, budget: Budget) -
 
     posing.refuse_options(game, question, ("at", "values", "where", "moves", "length"))
     with watching(budget):
-        solve = solve_for_all if game.free else solve_game
-        for finding in solve(game, question, budget, system_of(numeration)):
-            yield finding.solution, finding
+        system = system_of(numeration)
+        if game.free:
+            findings = solve_for_all(game, question, budget, system)
+        else:
+            findings = solve_game(game, question, budget, system, may_hurry=may_hurry)
+        yield from ((finding.solution, finding) for finding in findings)
 
 
 def answering(

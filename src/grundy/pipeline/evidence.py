@@ -21,7 +21,7 @@ from grundy.rules.states import State
 from grundy.rules.subject import Subject
 from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.starts import dense_starts
-from grundy.solver.stores import count_of, scope_text
+from grundy.solver.stores import count_of, scope_text, why_unknown
 from grundy.solver.sweep import Box
 from grundy.solver.tables import Codes, Tabulator
 
@@ -112,6 +112,7 @@ class Evidence:
     codes: Codes
     listed: Sequence[State] | None = None  # for piles and rows; otherwise `codes` is the box
     values: NDArray[Any] | None = None  # the nim-values, if they were asked for
+    why: str = ""  # some outcomes are unknown
 
     @property
     def samples(self) -> Samples:
@@ -127,9 +128,9 @@ class Evidence:
 
     @property
     def scope(self) -> str:
-        return scope_text(
-            self.subject.game, self.bound, count_of(self.codes, CODES[Outcome.UNKNOWN])
-        )
+        unknown = count_of(self.codes, CODES[Outcome.UNKNOWN])
+        is_empty = count_of(self.codes, NOT_A_START) == self.codes.size
+        return scope_text(self.subject.game, self.bound, unknown, self.why, is_empty=is_empty)
 
 
 def first_table(tabulator: Tabulator, budget: Budget) -> Evidence:
@@ -196,4 +197,5 @@ def _has_grown_steadily(tabulator: Tabulator) -> bool:
 def start_table(tabulator: Tabulator, bound: int, budget: Budget) -> Evidence:
     found = dense_starts(tabulator, bound, budget)
     values = found.cells if found.has_values else None
-    return Evidence(tabulator.subject, bound, found.codes, found.listed, values)
+    why = why_unknown(budget, found.has_values)
+    return Evidence(tabulator.subject, bound, found.codes, found.listed, values, why)

@@ -112,11 +112,15 @@ def _summary(evidence: Evidence) -> str:
     lines = []
     words = {Outcome.LOSS: "loses", Outcome.WIN: "wins", Outcome.DRAW: "draws"}
     masks = {outcome: evidence.codes == CODES[outcome] for outcome in words}
-    for outcome in sorted(masks, key=lambda outcome: masks[outcome].sum())[:-1]:
+    *rarer, commonest = sorted(masks, key=lambda outcome: masks[outcome].sum())
+    for outcome in rarer:
         if least := evidence.least(masks[outcome], SHOWN_POSITIONS + 1):
             shown = [str(p[0] if len(p) == 1 else p) for p in least[:SHOWN_POSITIONS]]
             more = ["..."] * (len(least) > SHOWN_POSITIONS)
             lines.append(f"the first player {words[outcome]} at {', '.join(shown + more)}")
+    if commonest is Outcome.DRAW and (draws := int(masks[commonest].sum())):
+        total = sum(int(mask.sum()) for mask in masks.values())
+        lines.append(f"it is a draw at {draws:,} of the {total:,} starts that were solved")
     if (known := evidence.values) is not None and known.ndim == 1 and evidence.listed is None:
         first = (str(value) if value >= 0 else "?" for value in known[:SHOWN_VALUES].tolist())
         lines.append(f"the nim-values from 0 on: {' '.join(first)} ...")

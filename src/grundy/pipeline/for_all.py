@@ -11,9 +11,10 @@ from grundy.automata.numeration import Numeration
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.patterns.values import ValueProof
+from grundy.pipeline.docket import Asked, read_question
 from grundy.pipeline.evidence import NOTHING
 from grundy.pipeline.findings import Finding
-from grundy.pipeline.solving import Asked, answers, read_question, solve_game
+from grundy.pipeline.solving import answers, solve_game
 from grundy.pipeline.sums import sum_by_values
 from grundy.pipeline.valued import lowered, proved_value
 from grundy.rules.definition import Game
@@ -22,6 +23,7 @@ from grundy.rules.states import State, make_state
 from grundy.rules.subject import Subject
 from grundy.rules.words import Sum
 from grundy.solver.tables import Tabulator
+from grundy.solver.turns import measure
 
 __all__ = ["solve_for_all", "with_named_constants"]
 
@@ -65,11 +67,18 @@ def solve_for_all(
     if latest is None:
         raise OutOfTimeError("the time ran out")
     known, own = [*latest.solution.positions], _OwnConstants(subject, question)
-    for i, given in enumerate(question.at):
-        if known[i].outcome is Outcome.UNKNOWN or known[i].standing is Standing.CONJECTURED:
-            share = budget.within(0.9 * budget.seconds / (len(known) - i))
-            known[i] = own.answer(read_question(subject, given), known[i], share) or known[i]
-            yield latest._replace(solution=replace(latest.solution, positions=tuple(known)))
+    waiting = {
+        i: read_question(subject, given)
+        for i, given in enumerate(question.at)
+        if known[i].outcome is Outcome.UNKNOWN or known[i].standing is Standing.CONJECTURED
+    }
+    for done, i in enumerate(sorted(waiting, key=lambda i: measure(game, waiting[i].at))):
+        share = budget.within(0.9 * budget.seconds / (len(waiting) - done))
+        with suppress(OutOfTimeError):
+            if found := own.answer(waiting[i], known[i], share):
+                known[i] = found
+                latest = latest._replace(solution=replace(latest.solution, positions=tuple(known)))
+                yield latest
     if latest.solution.standing is not Standing.PROVED and not question.at:
         for members in _members(subject, question, budget, numeration):
             yield latest._replace(solution=_with_members(latest.solution, members))

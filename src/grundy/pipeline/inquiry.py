@@ -92,6 +92,7 @@ class Inquiry:
         self.oracle: Oracle | None = None
         self.reason = "the time ran out"
         self.is_hopeless = False  # guessing has already failed on the starts
+        self.is_hurried = False  # all that was asked is answered, so a proof would be a bonus
         self.is_table_final = False  # the search for a proof left a larger one than is worth making
 
     def tables(self, seconds: float) -> Iterator[Evidence]:
@@ -254,7 +255,8 @@ class Inquiry:
 
     def _of_word(self, budget: Budget, _: Statement | None) -> Proved:
         assert self.subject.word_rules
-        proof = prove_word(self.subject, self.subject.word_rules, budget.within(WORD_SECONDS))
+        rules, allowed = self.subject.word_rules, budget.within(WORD_SECONDS)
+        proof = prove_word(self.subject, rules, allowed, is_hurried=self.is_hurried)
         return self.certifier.checked(proof, (), None)
 
     def _of_row(self, budget: Budget, _: Statement | None) -> Proved:

@@ -30,6 +30,7 @@ from grundy.solver.tables import Tabulator
 __all__ = ["among_short_words", "prove_word", "word_move", "word_outcome"]
 
 NO_PATTERN = "no small automaton fits the short words"
+HURRIED_SOLVED = 4_000
 LEARNING_SECONDS = 4.0
 TRYING_SECONDS = 0.5
 MAX_LENGTH = 40
@@ -51,6 +52,7 @@ class _Samples:
         self.rules, self.runner, self.budget = rules, subject.runner, budget
         self.reference = Reference(subject.runner, budget)
         self.options: dict[State, list[Option]] = {}
+        self.most = MAX_SOLVED
         self.failing: set[Option] = set()
         self.mistaken: list[State] = []  # where the checker has found an earlier guess wrong
 
@@ -70,7 +72,7 @@ class _Samples:
                 failed += [state] * (state in self.failing)
                 continue
             self.budget.tick("solving short words")
-            if len(self.options) > MAX_SOLVED or len(state[0]) > MAX_LENGTH:
+            if len(self.options) > self.most or len(state[0]) > MAX_LENGTH:
                 raise NoProofError(NO_PATTERN)
             try:
                 options = self.runner.options(state) if self.rules.locate(state) else None
@@ -184,9 +186,13 @@ class _Samples:
         return replace(proof, aims=tuple(self.reader(mode, as_aim) for mode in modes))
 
 
-def prove_word(subject: Subject, rules: WordRules, budget: Budget) -> WordProof:
+def prove_word(
+    subject: Subject, rules: WordRules, budget: Budget, *, is_hurried: bool = False
+) -> WordProof:
     """Return a proof that covers every start, or raise NoProofError."""
     samples, seconds = _Samples(subject, rules, budget), LEARNING_SECONDS
+    if is_hurried:
+        samples.most = HURRIED_SOLVED
     for _ in range(MAX_GUESSES):
         samples.budget = samples.reference.budget = allowed = budget.within(seconds)
         try:

@@ -17,22 +17,26 @@ WIDEST = 2_000
 MAX_CHANGES = 12
 FEW_PILES = 200
 FEW_OPTIONS = 2_000
+PLAIN_TYPES = {int, bool, str, type(None)}
 
 
 def as_written(game: Game, state: State) -> State:
     """Return a state as users write it: for a game that is only piles or a row, its numbers."""
     own = state[: len(game.position) + len(game.extras)]
     is_bare = len(own) == 1 and not game.is_numeric and not game.is_open
-    return tuple(map(_plain, own[0] if is_bare else own))
+    written: State = _plain(own[0] if is_bare else own)
+    return written
 
 
 def _plain(value: Any) -> Any:
     """Return objects of the rules' own classes as text: those classes exist only in the worker."""
-    if value is None or type(value) in (int, bool, str):
+    if type(value) in PLAIN_TYPES:
         return value
     if isinstance(value, frozenset):
         return tuple(sorted(map(_plain, value), key=lambda part: (len(repr(part)), repr(part))))
-    return tuple(map(_plain, value)) if isinstance(value, tuple) else repr(value)
+    if not isinstance(value, tuple):
+        return repr(value)
+    return tuple(value if {*map(type, value)} <= PLAIN_TYPES else map(_plain, value))
 
 
 def move_value(game: Game, option: Option | None) -> Any:
@@ -94,7 +98,7 @@ def _in_place(game: Game, before: State, after: State) -> Sequence[int] | None:
 
     Sorted piles cannot tell 3, 4 -> 2, 3 from 4 -> 2.
     """
-    if game.heaps != game.position or not 1 < len(before[0]) <= FEW_PILES:
+    if len(game.position) > 1 or not game.heaps or not 1 < len(before[0]) <= FEW_PILES:
         return None
     yielded = game.function(*before[: 1 + len(game.extras)], **game.constants)
     for option in itertools.islice(yielded, FEW_OPTIONS):
@@ -114,7 +118,8 @@ def _of_places(typed: Sequence[int], old: Sequence[int], new: Sequence[int]) -> 
 
 def _changes(game: Game, name: str, old: Any, new: Any, order: Sequence[int]) -> Iterator[str]:
     if name in game.heaps:
-        yield from _of_piles(order or old, new)
+        whose = f"{name}, " if len(game.heaps) > 1 else ""
+        yield from (whose + text for text in _of_piles(order or old, new))
     elif name not in game.collections:
         yield f"{name}: {shorten(old, WIDEST)} -> {shorten(new, WIDEST)}"
     elif isinstance(old, frozenset):

@@ -1,14 +1,13 @@
 """Answers at single positions: from a proof, by exact search, or from a conjecture."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from grundy.answer import Answer, Outcome, Standing
 from grundy.automata.deciding import decider_for
 from grundy.automata.sets import NotAutomaticError
 from grundy.checker.quantified import is_good
-from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, shorten
+from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.conditions import all_of
 from grundy.logic.evaluation import Point, evaluate
@@ -19,39 +18,36 @@ from grundy.patterns.piles import HeapProof
 from grundy.patterns.proof import AUTOMATA, Pattern, Proof
 from grundy.patterns.rows import RowPattern, RowProof
 from grundy.patterns.values import ValueProof
+from grundy.pipeline.attempts import searched
 from grundy.pipeline.letters import word_move, word_outcome
-from grundy.pipeline.looking_up import looked_up
 from grundy.pipeline.moves_text import WIDEST, action_text, as_written, change_text, move_value
 from grundy.pipeline.piles import heap_move
 from grundy.pipeline.rows import row_move
 from grundy.pipeline.valued import lowered, proved_value
 from grundy.prover.oracle import NoProofError
 from grundy.rules.ir import Fault
-from grundy.rules.running import MAX_OPTIONS
-from grundy.rules.states import LEFT_BY, Option, ShapeError, State, describe, size_of
+from grundy.rules.states import Option, ShapeError, State, describe
 from grundy.rules.subject import Subject
 from grundy.solver.tables import Tabulator
+from grundy.solver.timed import HUGE, HUGE_OPTIONS, SETBACKS
 
 __all__ = [
     "HUGE",
     "HUGE_OPTIONS",
     "TOO_MUCH",
     "answer_at",
-    "by_conjecture",
     "by_proof",
     "by_search",
     "found_option",
+    "guessed",
+    "noting",
     "proved_move",
     "read_state",
 ]
 
-HUGE = 10**9
-HUGE_SECONDS = 0.5
-HUGE_OPTIONS = 20_000
-QUICK_SECONDS = 0.1
 MOVE_SECONDS = 3.0
 NO_MOVE = "finding the move is too large a task"
-TOO_MUCH = (TooLargeError, TooManyOptionsError, OutOfTimeError, NoProofError, NotAutomaticError)
+TOO_MUCH = (*SETBACKS, NoProofError, NotAutomaticError)
 """Each leaves a question about one position open, and is no fault of the input."""
 
 
@@ -63,6 +59,11 @@ def read_state(subject: Subject, given: Any) -> State:
         raise GrundyError(
             f"{shorten(given)} is not a position of {subject.game.heading}: {error.problem}"
         ) from None
+
+
+def noting(answer: Answer, note: str, *, is_first: bool = False) -> Answer:
+    notes = (note, answer.note) if is_first else (answer.note, note)
+    return replace(answer, note="; ".join(filter(None, notes)))
 
 
 def answer_at(
@@ -153,9 +154,9 @@ def found_option(
     return None
 
 
-def by_proof(subject: Subject, proof: AnyProof, state: State) -> Answer | None:
+def by_proof(subject: Subject, proof: AnyProof, state: State, budget: Budget) -> Answer | None:
     try:
-        found = proved_move(proof, state, subject.budget)
+        found = proved_move(proof, state, budget)
     except TooLargeError:
         if not isinstance(proof, Proof) or proof.method != AUTOMATA:
             return None
@@ -164,74 +165,30 @@ def by_proof(subject: Subject, proof: AnyProof, state: State) -> Answer | None:
         return answer_at(subject, state, outcome, Standing.PROVED, None, NO_MOVE)
     if found and isinstance(proof, WordProof):
         try:
-            found = found[0], word_move(subject, proof, state, subject.budget.within(MOVE_SECONDS))
+            found = found[0], word_move(subject, proof, state, budget.within(MOVE_SECONDS))
         except OutOfTimeError:
             return answer_at(subject, state, found[0], Standing.PROVED, None, NO_MOVE)
-    value = proved_value(proof, state, subject.budget) if isinstance(proof, ValueProof) else None
+    value = proved_value(proof, state, budget) if isinstance(proof, ValueProof) else None
     return found and answer_at(subject, state, found[0], Standing.PROVED, found[1], value=value)
 
 
-def by_conjecture(
-    subject: Subject, pattern: Pattern | RowPattern | None, state: State, why_not_exact: str
-) -> Answer:
-    game = subject.game
+def guessed(subject: Subject, pattern: Pattern | RowPattern | None, state: State) -> Outcome | None:
+    """Return what a conjecture says of a state; it speaks only of starts."""
+    names = subject.game.position
     if (
         pattern is None
-        or state != subject.runner.start(state[: len(game.position)])
+        or state != subject.runner.start(state[: len(names)])
         or not subject.is_start(state)
     ):
-        return answer_at(subject, state, Outcome.UNKNOWN, Standing.COMPUTED, None, why_not_exact)
+        return None
     if isinstance(pattern, RowPattern):
-        outcome = Outcome.WIN if pattern.total(state[0]) else Outcome.LOSS
-    else:
-        outcome = pattern.at(dict(zip(game.position, state, strict=False)))
-    return answer_at(subject, state, outcome, Standing.CONJECTURED, None)
+        return Outcome.WIN if pattern.total(state[0]) else Outcome.LOSS
+    return pattern.at(dict(zip(names, state, strict=False)))
 
 
 def by_search(tabulator: Tabulator, state: State, budget: Budget) -> Answer | None:
     """Return the exact answer, or None if the position is too large for the budget."""
-    subject, runner = tabulator.subject, tabulator.subject.runner
-    has_values = tabulator.wants_values or subject.reduction or subject.ir is None
-    if has_values and (known := looked_up(subject, [state], budget)) is not None:
-        outcome, move = Outcome.WIN if known[0] else Outcome.LOSS, known[1] and known[1][1]
-        return answer_at(subject, state, outcome, Standing.COMPUTED, move, value=known[0])
-    if size_of(state) > HUGE:  # only worth a try in case few states can be reached
-        budget, runner.option_limit = budget.within(HUGE_SECONDS), HUGE_OPTIONS
-    found = None
-    try:
-        with suppress(TooManyOptionsError, TooLargeError, OutOfTimeError):
-            if subject.ir:
-                found = _searched(tabulator, state, budget.within(QUICK_SECONDS))
-                found = found or _swept(tabulator, state, budget)
-            elif subject.game.blocking == 1:
-                found = tabulator.search.solve(state, budget)
-            found = found or _searched(tabulator, state, budget)
-    finally:
-        runner.option_limit = MAX_OPTIONS
-    return (
-        None if found is None else answer_at(subject, state, found[0], Standing.COMPUTED, found[1])
-    )
-
-
-def _searched(
-    tabulator: Tabulator, state: State, budget: Budget
-) -> tuple[Outcome, Option | None] | None:
-    [outcome] = tabulator.solve([state], budget)
-    if outcome is Outcome.UNKNOWN:
+    if (found := searched(tabulator, state, budget)) is None:
         return None
-    return outcome, None if outcome is Outcome.LOSS else tabulator.reference.best_option(state)
-
-
-def _swept(
-    tabulator: Tabulator, state: State, budget: Budget
-) -> tuple[Outcome, Option | None] | None:
-    options: Sequence[Option] = tabulator.subject.runner.options(state)
-    states = [state, *(option for option in options if isinstance(option, tuple))]
-    known: dict[Option, Outcome] = {
-        **LEFT_BY,
-        **dict(zip(states, tabulator.at_states(states, budget), strict=True)),
-    }
-    if (outcome := known[state]) is Outcome.UNKNOWN:
-        return None
-    wanted = {Outcome.WIN: Outcome.LOSS, Outcome.DRAW: Outcome.DRAW}.get(outcome)
-    return outcome, min((o for o in options if known[o] is wanted), key=size_of, default=None)
+    outcome, move, value = found
+    return answer_at(tabulator.subject, state, outcome, Standing.COMPUTED, move, value=value)

@@ -1,5 +1,6 @@
-"""All the winning moves at a position, and the length of best play from it."""
+"""Details at a position: its nim-value, all the winning moves, and the length of best play."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -21,49 +22,66 @@ from grundy.logic.terms import Expr, names_in, span, var
 from grundy.patterns.kinds import AnyProof
 from grundy.patterns.proof import AUTOMATA, PRODUCTS, Proof
 from grundy.patterns.values import VALUE, ValueProof
+from grundy.pipeline.attempts import searched
+from grundy.pipeline.looking_up import looked_up
 from grundy.pipeline.moves_text import action_text, change_text, move_value, ways_to_choose
-from grundy.pipeline.positions import HUGE, HUGE_OPTIONS, TOO_MUCH, by_search, proved_move
-from grundy.pipeline.sums import after_move, sum_by_search
+from grundy.pipeline.positions import TOO_MUCH, noting, proved_move
+from grundy.pipeline.sums import after_move
 from grundy.pipeline.valued import proved_value, values_of_piles
 from grundy.prover.oracle import Oracle
 from grundy.rules.heaps import gathered
 from grundy.rules.ir import Fault, Move, parts_of
 from grundy.rules.reduction import ONE_PILE
 from grundy.rules.running import MAX_OPTIONS
-from grundy.rules.states import LEFT_BY, Option, State, size_of
+from grundy.rules.states import LEFT_BY, Option, State
 from grundy.rules.words import End, Sum
 from grundy.solver.lengths import length_of
 from grundy.solver.tables import Tabulator
+from grundy.solver.timed import HUGE, SETBACKS, why_not
+from grundy.solver.turns import measure
 
-__all__ = ["with_length", "with_moves"]
+__all__ = ["with_length", "with_moves", "with_value"]
 
 MAX_LISTED = 1_000
 MAX_LISTED_NUMBERS = 1_000_000
 FEW_CHOICES = 2_000
+FINDING_SHARE = 0.6  # the rest is for spelling the moves
 
 
 Found = tuple[object, int, Callable[[], Option]]
 """A winning option: what tells it from the others, its ways among equal piles, and its maker."""
 
 
-def _noting(answer: Answer, note: str) -> Answer:
-    return replace(answer, note="; ".join(filter(None, (answer.note, note))))
+def with_value(tabulator: Tabulator, answer: Answer, at: State | Sum, budget: Budget) -> Answer:
+    """Add the exact nim-value to an answer that was found by search, or say why there is none."""
+    if answer.value is not None or isinstance(at, Sum):
+        return answer
+    runner, reference, _ = tabulator.asked
+    calls = runner.calls
+    try:
+        with runner.turn(budget, measure(runner.game, at)):
+            known = looked_up(tabulator.subject, [at], budget)
+            value = known[0] if known else reference.sums.values.of([at], budget)
+    except SETBACKS as error:
+        return noting(answer, f"no nim-value: {why_not(error, runner.calls - calls)}")
+    if value is None:
+        return noting(answer, "no nim-value: play may not end, or is very long")
+    return replace(answer, value=value)
 
 
 def with_length(tabulator: Tabulator, answer: Answer, at: State | Sum, budget: Budget) -> Answer:
-    runner, answer = tabulator.subject.runner, replace(answer, _has_length=True)
+    answer = replace(answer, _has_length=True)
     if answer.outcome not in (Outcome.WIN, Outcome.LOSS):
         return answer
-    is_huge = size_of(at.parts if isinstance(at, Sum) else at) > HUGE
-    runner.option_limit = HUGE_OPTIONS if is_huge else MAX_OPTIONS
+    runner, reference, _ = tabulator.asked
+    size = measure(runner.game, at)
+    allowed = budget.within(2 if size.total > HUGE else None)
     try:
-        root = tabulator.reference.sums.normal(at.parts) if isinstance(at, Sum) else at
-        allowed = budget.within(2 if is_huge else None)
-        return replace(answer, length=length_of(tabulator.reference, root, allowed))
+        with runner.turn(allowed, size):
+            root = reference.sums.normal(at.parts) if isinstance(at, Sum) else at
+            return replace(answer, length=length_of(reference, root, allowed))
     except TOO_MUCH:
-        return _noting(answer, "too large to measure the length of play")
-    finally:
-        runner.option_limit = MAX_OPTIONS
+        return noting(answer, "too large to measure the length of play")
 
 
 def with_moves(
@@ -76,16 +94,25 @@ def with_moves(
 ) -> Answer:
     """Add the distinct options that leave the opponent lost; their count only if it is certain."""
     game, found, is_whole = tabulator.subject.game, {}, answer.outcome is not Outcome.UNKNOWN
+    size = measure(game, at)
     if answer.outcome is Outcome.WIN or (is_whole and game.blocking > 1):
+        finding = budget.within(FINDING_SHARE * budget.seconds)
         try:
-            for key, ways, make in _Finder(tabulator, proof, budget).winning(at):
-                found[key] = ways, make
+            with tabulator.asked.runner.turn(finding, size):
+                for key, ways, make in _Finder(tabulator, proof, finding).winning(at):
+                    found[key] = ways, make
+                    finding.check()
         except TOO_MUCH:
-            is_whole, answer = False, _noting(answer, "there may be more winning moves")
-        finally:
-            tabulator.subject.runner.option_limit = MAX_OPTIONS
-    most = min(MAX_LISTED, MAX_LISTED_NUMBERS // max(1, len(order)))
-    listed = [make() for _, make in [*found.values()][:most]]
+            is_whole, answer = False, noting(answer, "there may be more winning moves")
+    most = min(MAX_LISTED, MAX_LISTED_NUMBERS // max(1, size.items))
+    listed, changes = [], []
+    for _, make in itertools.islice(found.values(), max(1, most)):
+        listed.append(option := make())
+        changes.append(change_text(game, at, option, order) or action_text(game, option))
+        if budget.seconds <= 0:
+            break
+    if len(listed) < len(found):
+        answer = noting(answer, f"of {len(found):,} winning moves, {len(listed):,} are listed")
     if not listed and not is_whole and answer.outcome is Outcome.WIN and answer.move is not None:
         return replace(answer, moves=(answer.move,), _changes=(answer.change or answer._action,))
     has_ways = is_whole and bool(game.heaps) and isinstance(at, tuple)
@@ -94,14 +121,14 @@ def with_moves(
         moves=tuple(move_value(game, option) for option in listed),
         move_count=len(found) if is_whole else None,
         ways=sum(ways for ways, _ in found.values()) if has_ways else None,
-        _changes=tuple(change_text(game, at, o, order) or action_text(game, o) for o in listed),
+        _changes=tuple(changes),
     )
 
 
 class _Finder:
     def __init__(self, tabulator: Tabulator, proof: AnyProof | None, budget: Budget) -> None:
         self.tabulator, self.proof, self.budget = tabulator, proof, budget
-        self.game, self.runner = tabulator.subject.game, tabulator.subject.runner
+        self.game, self.runner = tabulator.subject.game, tabulator.asked.runner
 
     def winning(self, at: State | Sum) -> Iterator[Found]:
         proof, parts = self.proof, at.parts if isinstance(at, Sum) else (at,)
@@ -124,7 +151,6 @@ class _Finder:
         ):
             yield from map(self._plain(at), self._to_losses(proof, at))
             return
-        self.runner.option_limit = HUGE_OPTIONS if size_of(parts) > HUGE else MAX_OPTIONS
         for place, part in enumerate(parts):
             for option in dict.fromkeys(self.runner.options(part)):
                 self.budget.tick("listing the winning moves")
@@ -144,19 +170,13 @@ class _Finder:
         if isinstance(option, End):
             return LEFT_BY[option] is Outcome.LOSS
         proof, tabulator, budget = self.proof, self.tabulator, self.budget
-        if isinstance(option, Sum):
-            if not option.parts:
-                return not self.game.misere
-            answer = sum_by_search(tabulator, option.parts, budget)
-        elif proof and (known := proved_move(proof, option, budget)):
+        if isinstance(option, Sum) and not option.parts:
+            return not self.game.misere
+        if isinstance(option, tuple) and proof and (known := proved_move(proof, option, budget)):
             return known[0] is Outcome.LOSS
-        elif (outcome := tabulator.reference.outcome(option)) is not Outcome.UNKNOWN:
-            return outcome is Outcome.LOSS
-        else:
-            answer = by_search(tabulator, option, budget)
-        if not answer:
+        if (found := searched(tabulator, option, budget)) is None:
             raise TooLargeError("an option is too large")
-        return answer.outcome is Outcome.LOSS
+        return found.outcome is Outcome.LOSS
 
     def _solver(self, proof: Proof | ValueProof) -> Callable[[Expr, Point], Point | None]:
         if proof.method == AUTOMATA:

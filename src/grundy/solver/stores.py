@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
-from grundy.limits.budget import usable_memory
+from grundy.limits.budget import Budget, usable_memory
 from grundy.patterns.proof import with_constants
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES, UNKNOWN, UNKNOWN_VALUE
@@ -26,6 +26,7 @@ __all__ = [
     "require_room",
     "scope_text",
     "slices",
+    "why_unknown",
 ]
 
 SLICE_CELLS = 1 << 20
@@ -88,13 +89,31 @@ def check_size(cells: int, bytes_each: int) -> None:
         require_room(cells, 8 * bytes_each, usable_memory(), "memory", "choose a smaller bound")
 
 
-def scope_text(game: Game, bound: int, unknown: int) -> str:
+def scope_text(
+    game: Game, bound: int, unknown: int, why: str = "", *, is_empty: bool = False
+) -> str:
+    """Say which starts a table holds; `why` is the reason for the unknown ones."""
     forms = dict.fromkeys(game.heaps, "sum({0})")
     forms |= dict.fromkeys(game.collections, "sum({0}) + len({0})")
-    sizes = (forms.get(name, "{0}").format(name) for name in game.position)
-    text = f"all {'starts with ' * bool(game.wheres or game.free)}{', '.join(sizes)} <= {bound}"
-    text += f", except {unknown:,} that are unknown" if unknown else ""
+    sizes = ", ".join(forms.get(name, "{0}").format(name) for name in game.position)
+    if is_empty:
+        text = f"no start, as none has {sizes} <= {bound}"
+    elif game.wheres or game.free:
+        text = f"all starts with {sizes} <= {bound}"
+    else:
+        text = f"all {sizes} <= {bound}"
+    if unknown:
+        text += f", except {unknown:,} that are unknown" + (f" ({why})" if why else "")
     return with_constants(text, game.constants_text)
+
+
+def why_unknown(budget: Budget, has_values: bool) -> str:
+    """Return the reason for the unknown cells of a table that has just been made."""
+    if budget.seconds <= 0:
+        return "the time ran out"
+    if has_values:
+        return "play from them may not end, or goes too far beyond the table"
+    return "they depend on positions too far beyond the table"
 
 
 class _Slab(NamedTuple):

@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ from grundy.solver.reference import Reference
 from grundy.solver.search import Search
 from grundy.solver.stores import check_size, count_of, slices
 from grundy.solver.sweep import Box, Sweep, volume
+from grundy.solver.timed import TimedRunner
 
 __all__ = [
     "BYTES_PER_SEARCHED_STATE",
@@ -49,6 +50,12 @@ MAX_GROWN_CELLS = 1 << 26
 SAMPLE_SHARE = 0.1
 BATCH = 50_000
 MAX_REACH = 100_000
+
+
+class Solvers(NamedTuple):
+    runner: TimedRunner
+    reference: Reference
+    search: Search
 
 
 class Tabulator:
@@ -72,6 +79,16 @@ class Tabulator:
         self.search = Search(self.reference)
         self._sweep: Sweep | None = None
         self.is_unpacked = False  # no solver of one bit a position applies
+
+    @cached_property
+    def asked(self) -> Solvers:
+        """The solvers of asked positions. What they store is kept from the guessers' samples."""
+        reference = Reference(runner := TimedRunner(self.subject.game), Budget())
+        return Solvers(runner, reference, Search(reference))
+
+    def forget_asked(self) -> None:
+        """Free the memory that those solvers hold."""
+        del self.asked
 
     def starts(self, position: Box, budget: Budget) -> Codes:
         """Return the outcomes of the starts in a box of positions."""
@@ -123,7 +140,7 @@ class Tabulator:
         self, states: Iterable[State], count: int, budget: Budget, *, wants_values: bool = False
     ) -> NDArray[Any] | None:
         """Return the codes or nim-values of so many states, if the plainest solver applies."""
-        if not self.is_one_off or (self._has_open_state() and not wants_values):
+        if not self.is_one_off or (self.has_open_state() and not wants_values):
             return None
         game, heir = self.subject.game, self.reference.outcomes
         return descended(game, states, count, budget, wants_values=wants_values, heir=heir)
@@ -207,12 +224,12 @@ class Tabulator:
             if budget.seconds > 0:
                 batch = places[first : first + BATCH]
                 part = replace(budget, report=partial(_report_part, budget, first, len(places)))
-                solve = self._one_by_one if self._has_open_state() else self.solve
+                solve = self._one_by_one if self.has_open_state() else self.solve
                 outcomes = solve([self._state(box, index) for index in batch.tolist()], part)
                 codes[tuple(batch.T)] = [CODES[outcome] for outcome in outcomes]
         return codes
 
-    def _has_open_state(self) -> bool:
+    def has_open_state(self) -> bool:
         game = self.subject.game
         is_open = any(isinstance(start, tuple | frozenset) for start in game.extras.values())
         return is_open and game.blocking == 1

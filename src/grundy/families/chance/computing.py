@@ -11,7 +11,7 @@ from grundy.families.chance.wording import Found
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.words import Score
 
-__all__ = ["computed"]
+__all__ = ["EXACT_STATES", "computed"]
 
 SMALL_STATES = 300  # solved exactly without a first look in fixed point
 EXACT_STATES = 40_000

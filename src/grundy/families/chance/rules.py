@@ -10,6 +10,7 @@ from grundy.families.chance.chances import NARROW, draw_chances, latest
 from grundy.families.chance.computing import computed
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.lotteries import ENDS
+from grundy.families.chance.small_first import parted, small_ones_first
 from grundy.families.chance.starts import starting_states
 from grundy.families.chance.wording import Found, worded
 from grundy.limits.budget import Budget
@@ -57,6 +58,11 @@ class ChanceRules(Instance):
                     "ask about some with --at"
                 )
             starts = [*dict.fromkeys([*starts, *range(ENDS, graph.explored)])]
+        elif method != "simulated" and len(question.at) > 1:
+            small, others = parted(self._game, question.at, budget)
+            if small and others:
+                yield from small_ones_first(self._game, question.at, small, others, method, budget)
+                return
         if method == "simulated":
             answers = _simulated(graph, starts, question, budget)
         else:

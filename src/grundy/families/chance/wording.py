@@ -14,7 +14,7 @@ from grundy.result import Result
 from grundy.rules.definition import Game
 from grundy.rules.states import State
 
-__all__ = ["Found", "worded"]
+__all__ = ["Found", "position_of", "worded"]
 
 SHOWN_OUTCOMES = 3
 _ENDS = ("WIN", "LOSS", "DRAW")
@@ -46,7 +46,7 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
             advice.append(f"{best} option {chances.option + 1} of {len(options)}: {action}")
         return replace(
             result,
-            position=_position_of(game, graph.states[state]) if is_brief else None,
+            position=position_of(game, graph.states[state]) if is_brief else None,
             move=_move_data(graph, options[chances.option]) if options else None,
             _lines=(*result._lines, *advice),
         )
@@ -69,7 +69,7 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
     )
 
 
-def _position_of(game: Game, state: State) -> State:
+def position_of(game: Game, state: State) -> State:
     """Leave out the extra state, if there is a position and all of it is as at the start."""
     size = len(game.position)
     return tuple(state[:size] if size and state[size:] == (*game.extras.values(),) else state)

@@ -1,8 +1,9 @@
 """`solve` and `check` for a `@game` that yields `Score`."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,26 +13,27 @@ from grundy.errors import GrundyError, RulesError, TooLargeError
 from grundy.families.scores.minimax import Minimax, Points, outcome_of
 from grundy.families.scores.proofs import ScoreProof, written
 from grundy.families.scores.proving import NO_PATTERN, Scores, guess, prove
-from grundy.limits.budget import Budget
+from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.conditions import any_of, differ, eq, gt, ne
 from grundy.logic.evaluation import evaluate
 from grundy.logic.printing import show
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import INDUCTION, with_constants
-from grundy.pipeline.evidence import first_side
+from grundy.pipeline.evidence import NOTHING, first_side
 from grundy.pipeline.moves_text import WIDEST, action_text, as_written, move_value
-from grundy.pipeline.positions import HUGE, HUGE_OPTIONS, TOO_MUCH, read_state
+from grundy.pipeline.positions import TOO_MUCH, read_state
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.result import Result
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Instance, Question
-from grundy.rules.running import MAX_OPTIONS
 from grundy.rules.statements import Statement
 from grundy.rules.states import State, describe, size_of
 from grundy.rules.subject import Subject
 from grundy.rules.words import Score
 from grundy.solver.listing import listed_positions
 from grundy.solver.stores import scope_text
+from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, TimedRunner, given_up, why_not
+from grundy.solver.turns import QUICK_SECONDS, Pace, Size, measure, renewed, turns
 
 __all__ = ["ScoreRules"]
 
@@ -62,11 +64,21 @@ class ScoreRules(Instance):
         return _Study(self._game, budget).verdicts(statement)
 
 
+@dataclass
+class _Asked:
+    state: State
+    size: Size
+    result: Result
+    is_over: bool = False
+    states: int = 0  # that its turns have searched
+
+
 class _Study:
     def __init__(self, game: Game, budget: Budget) -> None:
         self.game, self.budget = game, budget
         self.subject = Subject(game, budget, "scores")
-        self.minimax = Minimax(self.subject.runner)
+        self._runner = TimedRunner(game)
+        self.minimax = Minimax(self._runner)
         self.reason = "the time ran out"
 
     def results(self, question: Question) -> Iterator[Result]:
@@ -78,28 +90,34 @@ class _Study:
         result = Result(
             game.heading, Standing.COMPUTED, MINIMAX, scope, kind="score", _headline=headline
         )
-        found = [self._searched(s, question, budget.within(0.3 / len(states))) for s in states]
+        asked = [_Asked(s, measure(game, s), self._unknown(s)) for s in states]
+        by_size = sorted(asked, key=lambda it: it.size)
+
+        def reports(work: Iterator[None]) -> Iterator[Result]:
+            for _ in itertools.chain(work, [None]):
+                if game.position:
+                    yield replace(result, positions=tuple(it.result for it in asked))
+
+        yield from reports(iter(()))
+        small = [it for it in by_size if it.size.is_small]
+        yield from reports(self._search(small, question, budget.within(QUICK_SECONDS)))
         if game.position and not game.is_open:
-            yield replace(result, positions=tuple(found))
+            if not all(it.is_over for it in asked):
+                self.budget = self.subject.budget = budget.within(0.7 * budget.seconds)
             for result, proof in self._patterns(result, has_asked=bool(states)):  # noqa: B020
-                if proof and not question.moves:
-                    found = [
-                        self._proved(proof, s) or it for s, it in zip(states, found, strict=True)
-                    ]
-                yield replace(result, positions=tuple(found))
+                for it in asked if proof and not question.moves else ():
+                    if proof and (proved := self._proved(proof, it.state)):
+                        it.result, it.is_over = proved, True
+                yield from reports(iter(()))
             if result.standing is Standing.COMPUTED and len(states) == 1:
                 result = replace(result, _lines=())
-        for i, state in enumerate(states):
-            if found[i].value is None:
-                share = budget.within(0.95 * budget.seconds / (len(states) - i))
-                found[i] = self._searched(state, question, share)
+        yield from reports(self._search(by_size, question, budget.within(0.95 * budget.seconds)))
+        found = tuple(it.result for it in asked)
         if not game.position:
             scope = with_constants("the start", game.constants_text)
             yield replace(found[0], game=game.name, method=MINIMAX, scope=scope, position=None)
         elif result.value is None and found and found[0].value is not None:
-            yield replace(result, positions=tuple(found), value=found[0].value)
-        else:
-            yield replace(result, positions=tuple(found))
+            yield replace(result, positions=found, value=found[0].value)
 
     def _patterns(
         self, searched: Result, *, has_asked: bool
@@ -118,7 +136,7 @@ class _Study:
         ]
         computed = replace(
             searched,
-            scope=scope_text(self.game, bound, 0) if starts else "no position yet",
+            scope=self._scope(bound, starts),
             _headline="no pattern found",
             _lines=(f"the least positions score {', '.join(shown)}",)
             * (bool(starts) and not has_asked),
@@ -135,6 +153,11 @@ class _Study:
                 computed, term, Standing.CONJECTURED, "a formula fitted to the table"
             )
         yield computed, None
+
+    def _scope(self, bound: int, starts: list[State]) -> str:
+        if not starts and bound == 0:
+            return NOTHING
+        return scope_text(self.game, bound, 0, is_empty=not starts)
 
     def _stating(self, result: Result, term: Expr, standing: Standing, method: str) -> Result:
         return replace(
@@ -157,7 +180,8 @@ class _Study:
         try:
             for bound in dict.fromkeys((most // 16, most // 8, most // 4, most // 2, most)):
                 starts = listed_positions(subject, bound)
-                scores = [self.minimax.value(subject.runner.start(p), allowed) for p in starts]
+                with self._runner.turn(allowed, Size(0, 1)):
+                    scores = [self.minimax.value(subject.runner.start(p), allowed) for p in starts]
                 found = bound, starts, scores
                 allowed.check()
         except TOO_MUCH as error:
@@ -165,10 +189,10 @@ class _Study:
         return found
 
     def _proof(self, claim: Expr | None, budget: Budget) -> ScoreProof | None:
-        if self.subject.ir is None:
-            self.reason = self.subject.obstacle or "scores are proved only on a few numbers"
-            return None
         try:
+            if self.subject.ir is None:
+                self.reason = self.subject.obstacle or "scores are proved only on a few numbers"
+                return None
             return prove(self.subject, self.minimax, claim, budget)
         except TOO_MUCH as error:
             self.reason = str(error)
@@ -205,22 +229,39 @@ class _Study:
             _lines=(", or ".join(action_text(self.game, it) for it in options),) * bool(options),
         )
 
-    def _searched(self, state: State, question: Question, budget: Budget) -> Result:
-        runner = self.subject.runner
-        if size_of(state) > HUGE and self.game.is_numeric:  # few states may be within reach
-            budget, runner.option_limit = budget.within(1), HUGE_OPTIONS
+    def _unknown(self, state: State) -> Result:
+        blank = self._at(state, Standing.COMPUTED, 0, [])
+        return replace(
+            blank, value=None, outcome=Outcome.UNKNOWN, reason=NOT_SEARCHED, _headline="unknown"
+        )
+
+    def _search(self, asked: list["_Asked"], question: Question, budget: Budget) -> Iterator[None]:
+        """Search in turns, and yield when a report is due."""
+        pace = Pace()
+        for it, turn in turns(asked, budget):
+            yield from pace.report_before(it.size, seconds := turn.seconds)
+            self._take_turn(it, question, renewed(turn, seconds))
+            pace.has_news |= it.is_over
+
+    def _take_turn(self, it: "_Asked", question: Question, turn: Budget) -> None:
+        runner, calls = self._runner, self._runner.calls
+        is_huge = it.size.total > HUGE and self.game.is_numeric  # few states may be within reach
+        allowed = turn.within(1 if is_huge else None)
         try:
-            value = self.minimax.value(state, budget)
-            best = self.minimax.best_options(state)[: None if question.moves else 1]
-            return self._at(state, Standing.COMPUTED, value, best)
-        except TOO_MUCH as error:
-            reason = str(error) if isinstance(error, TooLargeError) else "too large to search"
-            unknown = self._at(state, Standing.COMPUTED, 0, [])
-            return replace(
-                unknown, value=None, outcome=Outcome.UNKNOWN, reason=reason, _headline="unknown"
-            )
-        finally:
-            runner.option_limit = MAX_OPTIONS
+            with runner.turn(allowed, it.size):
+                value = self.minimax.value(it.state, allowed)
+                best = self.minimax.best_options(it.state)[: None if question.moves else 1]
+        except SETBACKS as error:
+            it.states += runner.calls - calls
+            it.is_over = not isinstance(error, OutOfTimeError) or turn.seconds > 0
+            reason = why_not(error, it.states)
+            if isinstance(error, MemoryError):
+                self.minimax = Minimax(runner)
+            elif isinstance(error, OutOfTimeError) and it.is_over:
+                reason = given_up(it.states)
+            it.result = replace(it.result, reason=reason)
+        else:
+            it.result, it.is_over = self._at(it.state, Standing.COMPUTED, value, best), True
 
     def _proved(self, proof: ScoreProof, state: State) -> Result | None:
         found = proof.at(state)
@@ -229,7 +270,7 @@ class _Study:
     def verdicts(self, claim: Statement) -> Iterator[Check]:
         bound, starts, known = self._table()
         text = claim.source.strip() if isinstance(claim.source, str) else "the given function"
-        scope = scope_text(self.game, bound, 0) if starts else "no position yet"
+        scope = self._scope(bound, starts)
         kind = "score" if claim.is_number else "outcome"
         check = Check(
             self.game.heading, text, Verdict.UNDECIDED, scope, None, self.reason, kind=kind

@@ -17,8 +17,8 @@ from grundy.pipeline.positions import (
     HUGE,
     HUGE_OPTIONS,
     TOO_MUCH,
-    by_conjecture,
     by_search,
+    guessed,
     proved_move,
 )
 from grundy.pipeline.valued import lowered, proved_value
@@ -166,8 +166,9 @@ class Adviser:
             outcome = self.reference.outcome(option)
             if outcome is not Outcome.UNKNOWN or not isinstance(option, tuple):
                 return outcome, Standing.COMPUTED
-            guessed = by_conjecture(self.subject, self._known.conjecture, option, "")
-            return guessed.outcome, guessed.standing
+            if guess := guessed(self.subject, self._known.conjecture, option):
+                return guess, Standing.CONJECTURED
+            return Outcome.UNKNOWN, Standing.COMPUTED
 
         left = {step: prospect(step.after(self.scene)) for step in self.steps}
         best = max((it for it, _ in left.values()), key=WORTH.__getitem__, default=Outcome.UNKNOWN)

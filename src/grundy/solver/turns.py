@@ -1,0 +1,122 @@
+"""Sharing the time between positions, so that a hard one never costs an easy one its answer."""
+
+import itertools
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from grundy.limits.budget import Budget
+from grundy.rules.definition import Game
+from grundy.rules.states import State
+from grundy.rules.words import Row, Sum
+
+__all__ = ["QUICK_SECONDS", "Pace", "Size", "measure", "renewed", "turns"]
+
+FIRST_SECONDS = 0.02
+QUICK_SECONDS = 0.2  # for the small positions, before anything else
+SMALL_TOTAL, SMALL_ITEMS = 100_000, 2_000  # a larger position is seldom searched so quickly
+WORK_PER_REPORT = 5
+GROWTH = 4
+LAST_SHARE = 0.7
+SAMPLED = 16  # members of a long collection
+
+
+class Size(NamedTuple):
+    """A guess at what a position costs to search; positions sort by it."""
+
+    total: int  # its coordinates and piles, and one for each item
+    items: int  # the numbers and letters that an option may have to copy
+
+    @property
+    def is_long(self) -> bool:
+        return self.items > SMALL_ITEMS
+
+    @property
+    def is_small(self) -> bool:
+        return self.total <= SMALL_TOTAL and not self.is_long
+
+
+def measure(game: Game, at: State | Sum) -> Size:
+    total = items = 0
+    for state in at.parts if isinstance(at, Sum) else (at,):
+        for name, value in zip((*game.position, *game.extras), state, strict=False):
+            items += _items(value)
+            if isinstance(value, int):
+                total += abs(value)
+            elif name in game.heaps or game.collections.get(name) is Row:
+                total += sum(value)
+    return Size(total + items, items)
+
+
+def _items(value: Any) -> int:
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, tuple | frozenset) and value:
+        sample = [*map(_items, itertools.islice(value, SAMPLED))]
+        return len(value) * sum(sample) // len(sample)
+    return 1
+
+
+class Task(Protocol):
+    @property
+    def is_over(self) -> bool:
+        """Whether it is done, or more time would not help."""
+
+
+T = TypeVar("T", bound=Task)
+
+
+def turns(
+    tasks: Sequence[T], budget: Budget, patience: float = math.inf
+) -> Iterator[tuple[T, Budget]]:
+    """Yield the tasks, which come cheapest first, in rounds of ever longer turns.
+
+    Once the time allows no longer round, each task in its order gets most of what is left.
+    `patience` bounds the seconds of all turns but the first ones that succeed.
+    """
+    seconds = FIRST_SECONDS
+    while waiting := [task for task in tasks if not task.is_over]:
+        is_first = seconds == FIRST_SECONDS
+        is_last = not is_first and GROWTH * seconds * len(waiting) > min(budget.seconds, patience)
+        for task in waiting:
+            if (left := min(budget.seconds, patience)) <= 0:
+                return
+            if is_first:
+                allowed = seconds
+            elif len(waiting) == 1 or (is_last and task is waiting[-1]):
+                allowed = left
+            else:
+                allowed = LAST_SHARE * left if is_last else seconds
+            began = time.monotonic()
+            yield task, budget.within(allowed)
+            if not (is_first and task.is_over):
+                patience -= time.monotonic() - began
+        seconds *= GROWTH
+
+
+def renewed(turn: Budget, seconds: float) -> Budget:
+    """Return a turn that had so many seconds before a report, which may outlast a short one."""
+    return replace(turn, end=max(turn.end, time.monotonic() + min(seconds, QUICK_SECONDS)))
+
+
+class Pace:
+    """Each report holds all the answers, so reports are kept to a small part of the time."""
+
+    def __init__(self) -> None:
+        self.has_news = False
+        self._due, self._largest = 0.0, 0
+
+    def report_before(self, size: Size, seconds: float) -> Iterator[None]:
+        """Yield if there is news that should not wait for so many seconds of work at this size.
+
+        Work on a far larger position than any before might be the end of the process.
+        """
+        began = time.monotonic()
+        if is_larger := size.total > 2 * self._largest:
+            self._largest = size.total
+        if self.has_news and (is_larger or began + seconds / WORK_PER_REPORT > self._due):
+            yield
+            self.has_news = False
+            self._due = time.monotonic() + WORK_PER_REPORT * (time.monotonic() - began)
