@@ -1,14 +1,18 @@
 """The work behind each public function and command. Heavy libraries load only in here."""
 
 import os
+from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from grundy.answer import Answer, Certificate, Check, Solution, Verification
+from grundy.answer import Answer, Certificate, Check, Outcome, Solution, Verification
 from grundy.api import posing
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
+from grundy.limits.worker import CrashError, stream
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.watching import watching
@@ -21,9 +25,11 @@ if TYPE_CHECKING:
 __all__ = [
     "Found",
     "Named",
+    "after_crash",
     "answering",
     "checking",
     "is_of_family",
+    "solved",
     "solving",
     "system_of",
     "verifying",
@@ -71,10 +77,37 @@ def solving(
         yield from ((finding.solution, finding) for finding in findings)
 
 
+def after_crash(solution: Solution | None, crash: CrashError) -> Solution:
+    """Return what was known when the worker ended abruptly; or raise, if no position was."""
+
+    def explained(it: Any) -> Any:
+        if it.outcome is not Outcome.UNKNOWN:
+            return it
+        return replace(it, **{"note" if isinstance(it, Answer) else "reason": str(crash)})
+
+    if solution is None or all(it.outcome is Outcome.UNKNOWN for it in solution.positions):
+        raise crash
+    reason = (
+        str(crash) if solution.reason and "time ran out" in solution.reason else solution.reason
+    )
+    return replace(solution, reason=reason, positions=tuple(map(explained, solution.positions)))
+
+
+def solved(game: Game, question: Question, numeration: Named, timeout: float | None) -> Found:
+    """Return the best that a worker finds, also if it ends abruptly after some answers."""
+    latest: deque[Found] = deque(maxlen=1)
+    try:
+        latest.extend(stream(partial(solving, game, question, numeration, may_hurry=True), timeout))
+    except CrashError as crash:
+        return after_crash(latest[0][0] if latest else None, crash), latest[0][1]
+    return latest[0]
+
+
 def answering(
     game: Game, finding: "Finding", question: Question, budget: Budget
 ) -> Iterator[Answer]:
-    from grundy.pipeline.solving import answers, read_question
+    from grundy.pipeline.docket import read_question
+    from grundy.pipeline.solving import answers
     from grundy.rules.subject import Subject
     from grundy.solver.tables import Tabulator
 

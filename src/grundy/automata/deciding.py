@@ -3,8 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, partial, reduce
 
+import numpy as np
+
 from grundy.automata.atoms import Atoms
 from grundy.automata.automaton import Automaton
+from grundy.automata.completing import Completer
 from grundy.automata.exponents import exponent_names, step_of
 from grundy.automata.inclusion import uncovered_word
 from grundy.automata.kernels import Allowance
@@ -16,6 +19,7 @@ from grundy.automata.sets import NotAutomaticError, Sets
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import mul
+from grundy.logic.arrays import Columns, Mask, values
 from grundy.logic.conditions import all_of, any_of, choose, conjuncts, eq, ge
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.quantifiers import exists, relations_in
@@ -49,6 +53,7 @@ class Decider:
         self._done: dict[Term, Automaton] = {}
         self._relations: dict[tuple[Expr | str, ...], list[tuple[Case, Automaton]]] = {}
         self._projections: dict[object, tuple[Automaton, list[Automaton]]] = {}
+        self._completers: dict[tuple[Automaton, tuple[str, ...]], Completer] = {}
         self._impossible: set[Expr] = set()
         self._first_turns: dict[object, int] = {}  # earlier ones failed on the same sets
         self._remembered = 0
@@ -67,6 +72,30 @@ class Decider:
                 raise
         return None
 
+    def solve_all(self, condition: Expr, given: Columns, count: int) -> tuple[Mask, Columns]:
+        """Return at which of many points there is a solution; and the unknowns, 0 at the others."""
+        unknown = sorted(names_in(condition) - given.keys())
+        names, body = self._sorted(unknown, condition)
+        is_solved = np.zeros(count, dtype=bool)
+        found = {name: np.zeros(count, dtype=np.int64) for name in unknown}
+        for case, joined in self._cases(names, body):
+            if any(map(step_of, joined.tracks)):
+                raise NotAutomaticError("an exponent is found for one point at a time")
+            if not len(rows := np.flatnonzero(~is_solved)):
+                break
+            if (key := (joined, tuple(given))) not in self._completers:
+                self._completers[key] = Completer(joined, self.sets.numeration, [*given])
+            waiting = {name: column[rows] for name, column in given.items()}
+            has_member, tracks = self._completers[key].complete(waiting, len(rows))
+            is_solved[rows := rows[has_member]] = True
+            point = {name: np.zeros(len(rows), dtype=np.int64) for name in case.bound}
+            point |= {name: column[rows] for name, column in given.items()} | tracks
+            for name, term in case.solved:
+                point[name] = values(term, point)
+            for old, new in zip(unknown, names, strict=True):
+                found[old][rows] = point[new]
+        return is_solved, found
+
     def _solve(self, condition: Expr, given: Point) -> Point | None:
         unknown = sorted(names_in(condition) - given.keys())
         names, body = self._sorted(unknown, condition)
@@ -82,12 +111,15 @@ class Decider:
             else {old: found[new] for old, new in zip(unknown, names, strict=True)} | dict(given)
         )
 
-    def _by_sets(self, names: list[str], body: Expr, given: Point) -> Point | None:
+    def _cases(self, names: list[str], body: Expr) -> list[tuple[Case, Automaton]]:
         if (key := (body, *names)) not in self._relations:
             relations = [(c, self._joined(self._factors(c))) for c in cases(names, body, most=1)]
             self._make_room(*(joined for _, joined in relations))
             self._relations[key] = relations
-        for case, joined in self._relations[key]:
+        return self._relations[key]
+
+    def _by_sets(self, names: list[str], body: Expr, given: Point) -> Point | None:
+        for case, joined in self._cases(names, body):
             if (found := self.sets.member(joined, given)) is not None:
                 return self._decoded(case, {**given, **found})
         return None
@@ -185,6 +217,7 @@ class Decider:
     def _make_room(self, *automata: Automaton) -> None:
         if self._remembered > MAX_REMEMBERED:
             self._done, self._relations, self._projections, self._remembered = {}, {}, {}, 0
+            self._completers = {}
         self._remembered += sum(len(it.letters) for it in automata)
 
     def _build(self, term: Term) -> Automaton:

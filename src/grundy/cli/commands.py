@@ -4,25 +4,31 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from grundy.answer import Check, Solution, Verdict, Verification
 from grundy.api import jobs, list_games
+from grundy.api.batches import Batch, solving_lazily
+from grundy.cli.answer_lists import AnswerList, json_text
 from grundy.cli.listing import read_positions
 from grundy.cli.options import chosen_game, read_asked
-from grundy.cli.progress import run_with_progress
+from grundy.cli.progress import progress_bar, run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable
-from grundy.limits.budget import Budget
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.worker import CrashError, stream
 from grundy.rules.instances import Question
 from grundy.rules.words import Sum
 
 __all__ = ["COMMANDS"]
 
+BAD_INPUT = 2
 EXIT_CODES = {Verdict.PROVED: 0, Verdict.REFUTED: 1, Verdict.UNDECIDED: 3}
 
 
-def _print(result: Solution | Check | Verification, options: Namespace) -> None:
+def _print(result: Check | Verification, options: Namespace) -> None:
     print(json.dumps(result.to_json()) if options.json else result)
 
 
@@ -40,33 +46,48 @@ def _save_certificate(result: Solution | Check, path: Path | None) -> None:
         print(f"grundy: there is no proof, so {path} was not written", file=sys.stderr)
 
 
-def solve(options: Namespace) -> int:
-    def job(budget: Budget) -> Iterator[Solution]:
-        game = chosen_game(options)
-        positions = [read_asked(game, text) for text in options.at]
-        positions += [
-            position for path in options.at_file for position in read_positions(path, game)
-        ]
-        if options.sum:
-            positions.append(Sum(*(read_asked(game, text, "--sum") for text in options.sum)))
-        question = Question(
-            game.name,
-            positions,
-            options.values,
-            options.method,
-            options.runs,
-            options.seed,
-            options.moves,
-            options.length,
-        )
-        return (found[0] for found in jobs.solving(game, question, options.numeration, budget))
+def _solving(options: Namespace, budget: Budget) -> Iterator[Solution | Batch]:
+    game = chosen_game(options)
+    positions = [read_asked(game, text) for text in options.at]
+    if options.sum:
+        positions.append(Sum(*(read_asked(game, text, "--sum") for text in options.sum)))
+    question = Question(
+        game.name,
+        positions,
+        options.values,
+        options.method,
+        options.runs,
+        options.seed,
+        options.moves,
+        options.length,
+    )
+    listed = chain.from_iterable(read_positions(path, game) for path in options.at_file)
+    spell, may_hurry = json_text if options.json else str, options.certificate is None
+    return solving_lazily(
+        game, question, listed, len(options.at), options.numeration, spell, may_hurry, budget
+    )
 
+
+def solve(options: Namespace) -> int:
     if (options.moves or options.length) and not (options.at or options.at_file or options.sum):
         raise GrundyError("--moves and --length are about a position; give one with --at")
     _require_place_for(options.certificate)
-    solution = run_with_progress(job, options.timeout)
-    _save_certificate(solution, options.certificate)
-    _print(solution, options)
+    answers = AnswerList(len(options.at), is_json=options.json)
+    try:
+        with progress_bar() as report:
+            for result in stream(partial(_solving, options), options.timeout, report):
+                answers.take(result)
+    except CrashError as crash:
+        answers.solution, answers.why = jobs.after_crash(answers.solution, crash), str(crash)
+    except GrundyError as error:
+        if not answers.is_begun:
+            raise
+        answers.fail(error)
+        return BAD_INPUT
+    if answers.solution is None:
+        raise OutOfTimeError(f"no answer within the timeout of {options.timeout:g} s")
+    _save_certificate(answers.solution, options.certificate)
+    answers.close()
     return 0
 
 

@@ -23,7 +23,7 @@ from grundy.rules.subject import Subject
 from grundy.rules.words import Sum
 from grundy.solver.tables import Tabulator
 from grundy.solver.timed import NOT_SEARCHED
-from grundy.solver.turns import QUICK_SECONDS, Pace, measure, renewed, turns
+from grundy.solver.turns import Pace, measure, quick_turns, renewed, turns
 
 __all__ = ["Asked", "Docket", "read_question"]
 
@@ -133,9 +133,7 @@ class Docket:
 
     def search_briefly(self, budget: Budget) -> Iterator[None]:
         """Search what is small by the plain rules, before anything else can take the time."""
-        small = [entry for entry in self._by_size if entry.size.is_small]
-        allowed = budget.within(min(QUICK_SECONDS, budget.seconds / 2))
-        yield from self._search(turns(small, allowed), may_compile=False)
+        yield from self._search(quick_turns(self._by_size, budget), may_compile=False)
 
     def apply(self, finding: Finding, budget: Budget) -> Iterator[None]:
         """Answer by its proof; or by its conjecture, where nothing better is known."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grundy.errors import GrundyError
+from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
 from grundy.rules.states import State, size_of
 from grundy.rules.subject import Subject
@@ -35,7 +36,7 @@ def listed_size(game: Game, position: State) -> int:
     return size_of(position) + sum(len(value) for name, value in named if name in game.collections)
 
 
-def listed_positions(subject: Subject, most: int) -> list[State]:
+def listed_positions(subject: Subject, most: int, budget: Budget | None = None) -> list[State]:
     """Return, least first, the starts with no number, total of piles or row above `most`."""
     game = subject.game
     if game.is_open:
@@ -54,5 +55,10 @@ def listed_positions(subject: Subject, most: int) -> list[State]:
             return [piles for total in range(most + 1) for piles in _partitions(total)]
         return [*_rows(most)] if name in game.collections else range(most + 1)
 
-    starts = filter(subject.is_start, itertools.product(*map(axis, game.position)))
+    starts = []
+    for position in itertools.product(*map(axis, game.position)):
+        if budget:
+            budget.check()
+        if subject.is_start(position):
+            starts.append(position)
     return sorted(starts, key=lambda position: listed_size(game, position))

@@ -48,7 +48,7 @@ def dense_starts(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
                 return Dense(values.codes)
     if game.is_numeric:
         return Dense(tabulator.starts((range(bound + 1),) * len(game.position), budget))
-    listed = listed_positions(subject, bound)
+    listed = listed_positions(subject, bound, None if tabulator.is_one_off else subject.budget)
     states = [*map(subject.runner.start, listed)]
     if (codes := tabulator.by_descent(states, len(states), budget)) is None:
         codes = np.array([CODES[it] for it in tabulator.solve(states, budget)], dtype=np.int8)

@@ -1,12 +1,14 @@
 """Running the rules at positions of any size, within a turn's time and a bound on memory."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, counted
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.definition import Game
-from grundy.rules.running import MAX_OPTIONS, Runner
+from grundy.rules.running import MAX_OPTIONS, Expired, Runner
 from grundy.rules.states import Option, State
 from grundy.solver.turns import Size
 
@@ -25,23 +27,31 @@ class TimedRunner(Runner):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.calls = 0
-        self._budget = Budget()
+        self.budget = Budget()  # of the current turn
+        read = self._read
 
-    def options(self, state: State, budget: Budget | None = None) -> list[Option]:
-        self._budget.check()
+        def read_in_time(value: Any) -> Any:
+            if time.monotonic() > self.budget.end:
+                raise Expired
+            return read(value)
+
+        self._read = read_in_time
+
+    def options(self, state: State) -> list[Option]:
+        self.budget.check()
         self.calls += 1
-        return super().options(state, budget or self._budget)
+        return super().options(state)
 
     @contextmanager
     def turn(self, budget: Budget, size: Size) -> Iterator[None]:
         """Bound the calls that are made for a position of this size."""
-        before = self._budget, self.option_limit
+        before = self.budget, self.option_limit
         most = HUGE_OPTIONS if size.total > HUGE else MAX_OPTIONS
-        self._budget, self.option_limit = budget, min(most, MAX_COPIED // max(1, size.items))
+        self.budget, self.option_limit = budget, min(most, MAX_COPIED // max(1, size.items))
         try:
             yield
         finally:
-            self._budget, self.option_limit = before
+            self.budget, self.option_limit = before
 
 
 def given_up(states: int) -> str:

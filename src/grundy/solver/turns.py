@@ -12,10 +12,11 @@ from grundy.rules.definition import Game
 from grundy.rules.states import State
 from grundy.rules.words import Row, Sum
 
-__all__ = ["QUICK_SECONDS", "Pace", "Size", "measure", "renewed", "turns"]
+__all__ = ["Pace", "Size", "measure", "quick_turns", "renewed", "turns"]
 
 FIRST_SECONDS = 0.02
-QUICK_SECONDS = 0.2  # for the small positions, before anything else
+QUICK_SECONDS = 0.2
+FIRST_ROUND_SECONDS = 1.0
 SMALL_TOTAL, SMALL_ITEMS = 100_000, 2_000  # a larger position is seldom searched so quickly
 WORK_PER_REPORT = 5
 GROWTH = 4
@@ -60,6 +61,8 @@ def _items(value: Any) -> int:
 
 
 class Task(Protocol):
+    size: Size
+
     @property
     def is_over(self) -> bool:
         """Whether it is done, or more time would not help."""
@@ -94,6 +97,12 @@ def turns(
             if not (is_first and task.is_over):
                 patience -= time.monotonic() - began
         seconds *= GROWTH
+
+
+def quick_turns(tasks: Sequence[T], budget: Budget) -> Iterator[tuple[T, Budget]]:
+    """Yield the turns that small positions get before anything else; they hardly delay a proof."""
+    small = [task for task in tasks if task.size.is_small]
+    return turns(small, budget.within(min(FIRST_ROUND_SECONDS, budget.seconds / 2)), QUICK_SECONDS)
 
 
 def renewed(turn: Budget, seconds: float) -> Budget:

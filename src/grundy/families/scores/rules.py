@@ -33,7 +33,7 @@ from grundy.rules.words import Score
 from grundy.solver.listing import listed_positions
 from grundy.solver.stores import scope_text
 from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, TimedRunner, given_up, why_not
-from grundy.solver.turns import QUICK_SECONDS, Pace, Size, measure, renewed, turns
+from grundy.solver.turns import Pace, Size, measure, quick_turns, renewed, turns
 
 __all__ = ["ScoreRules"]
 
@@ -99,19 +99,20 @@ class _Study:
                     yield replace(result, positions=tuple(it.result for it in asked))
 
         yield from reports(iter(()))
-        small = [it for it in by_size if it.size.is_small]
-        yield from reports(self._search(small, question, budget.within(QUICK_SECONDS)))
+        yield from reports(self._search(quick_turns(by_size, budget), question))
         if game.position and not game.is_open:
             if not all(it.is_over for it in asked):
                 self.budget = self.subject.budget = budget.within(0.7 * budget.seconds)
-            for result, proof in self._patterns(result, has_asked=bool(states)):  # noqa: B020
+            for better, proof in self._patterns(result, has_asked=bool(states)):
+                result = better
                 for it in asked if proof and not question.moves else ():
                     if proof and (proved := self._proved(proof, it.state)):
                         it.result, it.is_over = proved, True
                 yield from reports(iter(()))
             if result.standing is Standing.COMPUTED and len(states) == 1:
                 result = replace(result, _lines=())
-        yield from reports(self._search(by_size, question, budget.within(0.95 * budget.seconds)))
+        last_turns = turns(by_size, budget.within(0.95 * budget.seconds))
+        yield from reports(self._search(last_turns, question))
         found = tuple(it.result for it in asked)
         if not game.position:
             scope = with_constants("the start", game.constants_text)
@@ -179,7 +180,7 @@ class _Study:
         found: tuple[int, list[State], list[Points]] = 0, [], []
         try:
             for bound in dict.fromkeys((most // 16, most // 8, most // 4, most // 2, most)):
-                starts = listed_positions(subject, bound)
+                starts = listed_positions(subject, bound, allowed)
                 with self._runner.turn(allowed, Size(0, 1)):
                     scores = [self.minimax.value(subject.runner.start(p), allowed) for p in starts]
                 found = bound, starts, scores
@@ -235,15 +236,15 @@ class _Study:
             blank, value=None, outcome=Outcome.UNKNOWN, reason=NOT_SEARCHED, _headline="unknown"
         )
 
-    def _search(self, asked: list["_Asked"], question: Question, budget: Budget) -> Iterator[None]:
+    def _search(self, given: Iterator[tuple[_Asked, Budget]], question: Question) -> Iterator[None]:
         """Search in turns, and yield when a report is due."""
         pace = Pace()
-        for it, turn in turns(asked, budget):
+        for it, turn in given:
             yield from pace.report_before(it.size, seconds := turn.seconds)
             self._take_turn(it, question, renewed(turn, seconds))
             pace.has_news |= it.is_over
 
-    def _take_turn(self, it: "_Asked", question: Question, turn: Budget) -> None:
+    def _take_turn(self, it: _Asked, question: Question, turn: Budget) -> None:
         runner, calls = self._runner, self._runner.calls
         is_huge = it.size.total > HUGE and self.game.is_numeric  # few states may be within reach
         allowed = turn.within(1 if is_huge else None)
