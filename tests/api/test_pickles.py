@@ -20,7 +20,7 @@ TAKE = """
 RESULTS = {
     "solution": lambda: grundy.solve("subtract:1,2", at=[4]),
     "piles": lambda: grundy.solve("nim"),
-    "family": lambda: grundy.solve("pig", runs=10, method="simulated"),
+    "family": lambda: grundy.solve("chomp"),
     "check": lambda: grundy.check("subtract:1,2", "n > 0"),
     "verification": lambda: grundy.verify(grundy.solve("race").certificate),
     "table": lambda: grundy.table("wythoff", 300),

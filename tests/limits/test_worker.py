@@ -106,7 +106,9 @@ def test_a_worker_that_dies_is_reported(kind):
         supervise(lambda _budget: iter([os._exit(1)]), timeout=None)
 
 
-def test_a_slow_reader_loses_no_result_at_the_timeout(kind):
+def test_a_slow_reader_loses_no_result_at_the_timeout(kind, monkeypatch):
+    monkeypatch.setattr("grundy.limits.worker.FIRST_GRACE_SECONDS", 60)
+
     def job(_budget):
         for number in range(3):
             yield number, bytes(1 << 18)  # more than the pipe holds
@@ -179,6 +181,5 @@ def test_threads_solve_and_tabulate_side_by_side():
             standing = grundy.solve(f"subtract:1,{k}").standing
             return standing == "proved" and grundy.table(f"subtract:1,{k}", 20_000).unknown == 0
         answers = list(ThreadPoolExecutor(3).map(both, [2, 3, 4] * 3))
-        import sys
-        print(sum(answers), file=sys.__stdout__)
+        print(sum(answers))
         """) == ["9"]

@@ -3,7 +3,9 @@
 import copyreg
 import os
 import pickle
+import threading
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,6 +18,7 @@ from grundy.limits.worker import require_timeout, supervise
 from grundy.long_numbers import any_digits
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
+from grundy.rules.watching import watching
 from grundy.rules.words import Sum
 
 if TYPE_CHECKING:
@@ -126,6 +129,13 @@ def check(
     )
 
 
+def _in_this_process(budget: Budget) -> AbstractContextManager[None]:
+    """Threads share `sys.stdout`, so beside others the rules' prints are not moved to stderr."""
+    from grundy.api.tabling import working
+
+    return working(budget) if threading.active_count() == 1 else watching(budget)
+
+
 @any_digits
 def table(
     game: GameLike,
@@ -142,11 +152,11 @@ def table(
     >>> table("race", 100).wins
     41
     """
-    from grundy.api.tabling import Tabling, working
+    from grundy.api.tabling import Tabling
 
     require_timeout(timeout)
     chosen = load(game).starting_where(where)
-    with working(budget := Budget().within(timeout)):
+    with _in_this_process(budget := Budget().within(timeout)):
         return Tabling(chosen, upto, budget, values=values).kept()
 
 
@@ -179,10 +189,10 @@ def losing_positions(
     >>> list(itertools.islice(losing_positions("wythoff", 10**18), 4))
     [(0, 0), (1, 2), (2, 1), (3, 5)]
     """
-    from grundy.api.tabling import Tabling, working
+    from grundy.api.tabling import Tabling
 
     chosen = load(game).starting_where(where)
-    with working(budget := Budget()):
+    with _in_this_process(budget := Budget()):
         return Tabling(chosen, upto, budget).losses()
 
 
