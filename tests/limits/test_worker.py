@@ -173,6 +173,18 @@ def test_only_a_process_without_threads_is_forked():
         """) == ["threads", "1", "1", "27000000", "2", "3"]
 
 
+def test_threads_can_ask_z3_side_by_side():
+    assert printed_by("""
+        from concurrent.futures import ThreadPoolExecutor
+        from grundy.logic.conditions import eq
+        from grundy.logic.terms import var
+        from grundy.prover.smt import ask_z3
+        def root(n):
+            return ask_z3([eq(var("x"), n)], 60)["x"]
+        print(sum(ThreadPoolExecutor(4).map(root, range(300))))
+        """) == [str(sum(range(300)))]
+
+
 def test_threads_solve_and_tabulate_side_by_side():
     assert printed_by("""
         import grundy

@@ -1,5 +1,6 @@
 """Asking Z3 for a solution of a linear or polynomial condition."""
 
+import threading
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
@@ -18,6 +19,16 @@ FIRST_SECONDS = 0.3
 
 class UnknownError(Exception):
     """Z3 answered `unknown`."""
+
+
+class _ThisThread(threading.local):
+    """Z3 crashes if two threads use one context."""
+
+    def __init__(self) -> None:
+        self.context = z3.Context()
+
+
+_own = _ThisThread()
 
 
 def _constant(value: int) -> str:
@@ -84,7 +95,7 @@ def ask_z3(conditions: Sequence[Expr], seconds: float, *, is_quick: bool = False
     )
     attempts = attempts[: 1 if is_quick else None] if is_linear(*conditions) else attempts[::-2]
     for make, settings, limit in attempts:
-        solver = make()
+        solver = make(ctx=_own.context)
         for name, value in {**settings, "timeout": max(1, int(limit * 1000))}.items():
             solver.set(name, value)
         solver.from_string(script)
@@ -94,7 +105,7 @@ def ask_z3(conditions: Sequence[Expr], seconds: float, *, is_quick: bool = False
         if answer == z3.sat:
             model = solver.model()
             return {
-                name: model.eval(z3.Int(symbol), model_completion=True).as_long()
+                name: model.eval(z3.Int(symbol, _own.context), model_completion=True).as_long()
                 for name, symbol in symbols.items()
             }
     raise UnknownError
@@ -103,13 +114,13 @@ def ask_z3(conditions: Sequence[Expr], seconds: float, *, is_quick: bool = False
 def ask_z3_for_fractions(conditions: Sequence[Expr], seconds: float) -> dict[str, Fraction] | None:
     """Return a rational solution of plain inequalities, if one is found in time."""
     script, symbols = _script(conditions, "Real")
-    solver = z3.SolverFor("QF_LRA")
+    solver = z3.SolverFor("QF_LRA", ctx=_own.context)
     solver.set("timeout", max(1, int(seconds * 1000)))
     solver.from_string(script)
     if solver.check() != z3.sat:
         return None
     model = solver.model()
     return {
-        name: model.eval(z3.Real(symbol), model_completion=True).as_fraction()
+        name: model.eval(z3.Real(symbol, _own.context), model_completion=True).as_fraction()
         for name, symbol in symbols.items()
     }
