@@ -116,6 +116,15 @@ def test_answers_outlive_a_worker_that_dies():
     assert "ended abruptly" in solution.positions[0].note
 
 
+def test_a_huge_position_is_sent_once():
+    game = define("@game\ndef first(row: tuple):\n    if len(row) % 2:\n        yield row[1:]")
+    question = Question("first", [(7,) * 5000, (7,)])
+    sent = [it.positions[0] for it, _ in jobs.solving_in_brief(game, question, None, Budget())]
+    assert [it.position for it in sent if it and it.position] == [((7,) * 5000,)]
+    assert len(sent) > 2
+    assert jobs.solved(game, question, None, 60)[0].positions[0].position == ((7,) * 5000,)
+
+
 def test_complete_answers_do_not_wait_for_a_long_search_for_an_automaton(monkeypatch):
     from grundy.pipeline import letters
 

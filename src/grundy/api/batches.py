@@ -47,8 +47,8 @@ def solving_lazily(
 ) -> Iterator[Solution | Batch]:
     """Answer the question, with the `listed` positions inserted into its own at `place`.
 
-    Ever better solutions come first. If many are listed, those hold only the first of them, and
-    the others follow in batches.
+    Ever better solutions come first, abridged. If many are listed, those hold only the first of
+    them, and the others follow in batches.
     """
     head = _take(listed, FEW_POSITIONS)
     following = _take(listed, 1)
@@ -59,7 +59,7 @@ def solving_lazily(
         yield Batch()
     found = None
     try:
-        for found in jobs.solving(
+        for found in jobs.solving_in_brief(
             game, opening, numeration, allowed, may_hurry=may_hurry and not following
         ):
             yield found[0]

@@ -1,7 +1,6 @@
 """The work behind each public function and command. Heavy libraries load only in here."""
 
 import os
-from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from grundy.answer import Answer, Certificate, Check, Outcome, Solution, Verification
 from grundy.api import posing
+from grundy.api.abridged import abridged, restored
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import CrashError, stream
@@ -31,6 +31,7 @@ __all__ = [
     "is_of_family",
     "solved",
     "solving",
+    "solving_in_brief",
     "system_of",
     "verifying",
 ]
@@ -93,14 +94,28 @@ def after_crash(solution: Solution | None, crash: CrashError) -> Solution:
     return replace(solution, reason=reason, positions=tuple(map(explained, solution.positions)))
 
 
+def solving_in_brief(
+    game: Game, question: Question, numeration: Named, budget: Budget, *, may_hurry: bool = True
+) -> Iterator[Found]:
+    """Each solution is abridged, so that a huge position is sent only once."""
+    before = None
+    for solution, finding in solving(game, question, numeration, budget, may_hurry=may_hurry):
+        if finding:
+            finding = finding._replace(solution=replace(finding.solution, positions=()))
+        yield abridged(solution, before), finding
+        before = solution
+
+
 def solved(game: Game, question: Question, numeration: Named, timeout: float | None) -> Found:
     """Return the best that a worker finds, also if it ends abruptly after some answers."""
-    latest: deque[Found] = deque(maxlen=1)
+    solution = finding = None
     try:
-        latest.extend(stream(partial(solving, game, question, numeration, may_hurry=True), timeout))
+        for found in stream(partial(solving_in_brief, game, question, numeration), timeout):
+            solution, finding = restored(found[0], solution), found[1]
     except CrashError as crash:
-        return after_crash(latest[0][0] if latest else None, crash), latest[0][1]
-    return latest[0]
+        solution = after_crash(solution, crash)
+    assert solution
+    return solution, finding
 
 
 def answering(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from grundy.answer import Solution
+from grundy.api.abridged import restored
 from grundy.api.batches import Batch
 from grundy.errors import GrundyError, counted
 
@@ -35,7 +36,7 @@ class AnswerList:
 
     def take(self, result: Solution | Batch) -> None:
         if isinstance(result, Solution):
-            self.solution = result
+            self.solution = restored(result, self.solution)
             return
         self._has_batches, self._is_whole = True, result.is_last
         if result.lines:

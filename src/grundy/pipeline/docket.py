@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from grundy.answer import Answer, Outcome, Standing
@@ -75,9 +76,16 @@ class _Entry:
         self.asked, self._subject = asked, tabulator.subject
         self.size = measure(self._subject.game, asked.at)
         self.attempt = Attempt(tabulator, asked.at, self.size)
-        self._blank = self.worded(Outcome.UNKNOWN)  # once, since a huge position is slow to spell
-        self.answer = noting(self._blank, NOT_SEARCHED, is_first=True)
         self.is_exact = self.has_details = False
+
+    @cached_property
+    def _blank(self) -> Answer:
+        """It is made once, and late, since a huge position is slow to spell."""
+        return self.worded(Outcome.UNKNOWN)
+
+    @cached_property
+    def answer(self) -> Answer:
+        return noting(self._blank, NOT_SEARCHED, is_first=True)
 
     @property
     def is_over(self) -> bool:
@@ -133,7 +141,10 @@ class Docket:
 
     def search_briefly(self, budget: Budget) -> Iterator[None]:
         """Search what is small by the plain rules, before anything else can take the time."""
-        yield from self._search(quick_turns(self._by_size, budget), may_compile=False)
+        has_long = any(entry.size.is_long for entry in self._entries)
+        for _ in self._search(quick_turns(self._by_size, budget), may_compile=False):
+            if not has_long:  # or else the first report would take the time of these turns
+                yield
 
     def apply(self, finding: Finding, budget: Budget) -> Iterator[None]:
         """Answer by its proof; or by its conjecture, where nothing better is known."""

@@ -8,10 +8,20 @@ from typing import Any
 
 from grundy.errors import shorten
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, describe, is_pass
+from grundy.rules.states import Option, State, describe, is_pass, make_state
 from grundy.rules.words import Again, End, Score, Sum
 
-__all__ = ["WIDEST", "action_text", "as_written", "change_text", "move_value", "ways_to_choose"]
+__all__ = [
+    "WIDEST",
+    "action_text",
+    "as_asked",
+    "as_written",
+    "change_text",
+    "has_first_extras",
+    "move_value",
+    "place_text",
+    "ways_to_choose",
+]
 
 WIDEST = 2_000
 MAX_CHANGES = 12
@@ -36,7 +46,28 @@ def _plain(value: Any) -> Any:
         return tuple(sorted(map(_plain, value), key=lambda part: (len(repr(part)), repr(part))))
     if not isinstance(value, tuple):
         return repr(value)
-    return tuple(value if {*map(type, value)} <= PLAIN_TYPES else map(_plain, value))
+    if (types := {*map(type, value)}) == {tuple}:  # such as a long list of edges
+        types = {*map(type, itertools.chain.from_iterable(value))}
+    return tuple(value if types <= PLAIN_TYPES else map(_plain, value))
+
+
+def as_asked(game: Game, state: State) -> State:
+    """Return a state as written, without its extra state if all of that is as at the start."""
+    size = len(game.position)
+    return as_written(game, state[:size] if has_first_extras(game, state) else state)
+
+
+def has_first_extras(game: Game, state: State) -> bool:
+    extras = state[len(game.position) :]
+    first = [*game.extras.values(), False][: len(extras)]  # the last says whether one must pass
+    return make_state(extras) == make_state(first)
+
+
+def place_text(game: Game, state: State) -> str:
+    """Describe a state. No more of a long tuple or word is spelled than can be shown."""
+    named = itertools.zip_longest(game.position, state)
+    cut = [it[:WIDEST] if game.collections.get(name) in (tuple, str) else it for name, it in named]
+    return describe(game, tuple(cut), WIDEST)
 
 
 def move_value(game: Game, option: Option | None) -> Any:

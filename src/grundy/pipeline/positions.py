@@ -20,13 +20,20 @@ from grundy.patterns.rows import RowPattern, RowProof
 from grundy.patterns.values import ValueProof
 from grundy.pipeline.attempts import searched
 from grundy.pipeline.letters import word_move, word_outcome
-from grundy.pipeline.moves_text import WIDEST, action_text, as_written, change_text, move_value
+from grundy.pipeline.moves_text import (
+    action_text,
+    as_asked,
+    change_text,
+    has_first_extras,
+    move_value,
+    place_text,
+)
 from grundy.pipeline.piles import heap_move
 from grundy.pipeline.rows import row_move
 from grundy.pipeline.valued import lowered, proved_value
 from grundy.prover.oracle import NoProofError
 from grundy.rules.ir import Fault
-from grundy.rules.states import Option, ShapeError, State, describe
+from grundy.rules.states import Option, ShapeError, State
 from grundy.rules.subject import Subject
 from grundy.solver.tables import Tabulator
 from grundy.solver.timed import HUGE, HUGE_OPTIONS, SETBACKS
@@ -75,21 +82,19 @@ def answer_at(
     note: str | None = None,
     value: int | None = None,
 ) -> Answer:
-    game, size = subject.game, len(subject.game.position)
-    is_start = state == subject.runner.start(state[:size])
-    if is_start and not subject.is_start(state):
+    game = subject.game
+    is_known = outcome is not Outcome.UNKNOWN  # `where` may be slow at a huge position
+    if is_known and has_first_extras(game, state) and not subject.is_start(state):
         note = "; ".join(filter(None, (note, "not a starting position")))
     if game.blocking > 1 and move is not None:
         note = "; ".join(filter(None, (note, "if this move is forbidden, another is as good")))
-    position = as_written(game, state[:size] if is_start else state)
-    place = describe(game, state, width=WIDEST)
     return Answer(
-        position,
+        as_asked(game, state),
         outcome,
         standing,
         move_value(game, move),
         note,
-        place,
+        place_text(game, state),
         action_text(game, move),
         value,
         change_text(game, state, move),
@@ -175,11 +180,7 @@ def by_proof(subject: Subject, proof: AnyProof, state: State, budget: Budget) ->
 def guessed(subject: Subject, pattern: Pattern | RowPattern | None, state: State) -> Outcome | None:
     """Return what a conjecture says of a state; it speaks only of starts."""
     names = subject.game.position
-    if (
-        pattern is None
-        or state != subject.runner.start(state[: len(names)])
-        or not subject.is_start(state)
-    ):
+    if pattern is None or not has_first_extras(subject.game, state) or not subject.is_start(state):
         return None
     if isinstance(pattern, RowPattern):
         return Outcome.WIN if pattern.total(state[0]) else Outcome.LOSS

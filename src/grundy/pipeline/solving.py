@@ -52,9 +52,7 @@ def solve_game(
         for _ in itertools.chain(work, [None]):
             yield finding._replace(solution=replace(finding.solution, positions=docket.answers))
 
-    yield from reports(iter(()))
-    if asked:
-        yield from reports(docket.search_briefly(budget))
+    yield from reports(docket.search_briefly(budget))
     if not docket.is_answered or (asked and docket.wants_details):
         subject.budget = budget.within(GAME_SHARE * budget.seconds)
     inquiry = Inquiry(subject, subject.budget, numeration, wants_values=question.values)

@@ -20,7 +20,7 @@ FIRST_ROUND_SECONDS = 1.0
 SMALL_TOTAL, SMALL_ITEMS = 100_000, 2_000  # a larger position is seldom searched so quickly
 WORK_PER_REPORT = 5
 GROWTH = 4
-LAST_SHARE = 0.7
+ROUNDS_LEFT = 8  # a round is held only if the time would suffice for so many
 SAMPLED = 16  # members of a long collection
 
 
@@ -82,21 +82,26 @@ def turns(
     seconds = FIRST_SECONDS
     while waiting := [task for task in tasks if not task.is_over]:
         is_first = seconds == FIRST_SECONDS
-        is_last = not is_first and GROWTH * seconds * len(waiting) > min(budget.seconds, patience)
-        for task in waiting:
+        may_grow = ROUNDS_LEFT * seconds * len(waiting) < min(budget.seconds, patience)
+        for task, following in itertools.zip_longest(waiting, waiting[1:]):
             if (left := min(budget.seconds, patience)) <= 0:
                 return
-            if is_first:
+            if is_first or (may_grow and len(waiting) > 1):
                 allowed = seconds
-            elif len(waiting) == 1 or (is_last and task is waiting[-1]):
-                allowed = left
             else:
-                allowed = LAST_SHARE * left if is_last else seconds
+                allowed = left * _last_share(task, following)
             began = time.monotonic()
             yield task, budget.within(allowed)
             if not (is_first and task.is_over):
                 patience -= time.monotonic() - began
         seconds *= GROWTH
+
+
+def _last_share(task: Task, following: Task | None) -> float:
+    """A far larger position than one that is too hard is seldom easier."""
+    if following is None:
+        return 1
+    return 0.9 if following.size.total > 3 * task.size.total else 0.7
 
 
 def quick_turns(tasks: Sequence[T], budget: Budget) -> Iterator[tuple[T, Budget]]:

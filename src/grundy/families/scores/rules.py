@@ -1,6 +1,7 @@
 """`solve` and `check` for a `@game` that yields `Score`."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from grundy.logic.printing import show
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import INDUCTION, with_constants
 from grundy.pipeline.evidence import NOTHING, first_side
-from grundy.pipeline.moves_text import WIDEST, action_text, as_written, move_value
+from grundy.pipeline.moves_text import action_text, as_asked, as_written, move_value, place_text
 from grundy.pipeline.positions import TOO_MUCH, read_state
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.result import Result
@@ -98,8 +99,8 @@ class _Study:
                 if game.position:
                     yield replace(result, positions=tuple(it.result for it in asked))
 
+        deque(self._search(quick_turns(by_size, budget), question), maxlen=0)
         yield from reports(iter(()))
-        yield from reports(self._search(quick_turns(by_size, budget), question))
         if game.position and not game.is_open:
             if not all(it.is_over for it in asked):
                 self.budget = self.subject.budget = budget.within(0.7 * budget.seconds)
@@ -214,17 +215,16 @@ class _Study:
     def _at(self, state: State, standing: Standing, value: Points, best: list[Any]) -> Result:
         options = [Score(points, after) for points, after in best]
         moves = [{"points": str(p), "to": move_value(self.game, after)} for p, after in best]
-        is_start = state == self.subject.runner.start(state[: len(self.game.position)])
         return Result(
             self.game.heading,
             standing,
             MINIMAX,
-            describe(self.game, state, WIDEST),
+            place_text(self.game, state),
             kind="score",
             value=value,
             outcome=outcome_of(value),
             move=moves[0]["to"] if moves else None,
-            position=as_written(self.game, state[: len(self.game.position)] if is_start else state),
+            position=as_asked(self.game, state),
             details={"points": moves[0]["points"] if moves else None, "moves": moves},
             _headline=f"the first player's score less the second's is {value}",
             _lines=(", or ".join(action_text(self.game, it) for it in options),) * bool(options),

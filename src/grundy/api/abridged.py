@@ -1,0 +1,32 @@
+"""Each solution that a worker sends has all the answers, but what it sent before is left out."""
+
+from dataclasses import replace
+from typing import Any
+
+from grundy.answer import Solution
+
+__all__ = ["abridged", "restored"]
+
+
+def abridged(solution: Solution, before: Solution | None) -> Solution:
+    """Put None for each answer, or its position, that is the very object that was sent before."""
+
+    def news(answer: Any, old: Any) -> Any:
+        if answer is old:
+            return None
+        return replace(answer, position=None) if answer.position is old.position else answer
+
+    if before is None or len(before.positions) != len(solution.positions):
+        return solution
+    return replace(solution, positions=tuple(map(news, solution.positions, before.positions)))
+
+
+def restored(solution: Solution, before: Solution | None) -> Solution:
+    def whole(answer: Any, old: Any) -> Any:
+        if answer is None:
+            return old
+        return replace(answer, position=old.position) if answer.position is None else answer
+
+    if before is None or len(before.positions) != len(solution.positions):
+        return solution
+    return replace(solution, positions=tuple(map(whole, solution.positions, before.positions)))
