@@ -103,7 +103,7 @@ class QuickPeriods:
         runner = Runner(game)
         with suppress(TooManyOptionsError):
             return all(
-                {*runner.options((heap,))} == {(heap - taken,) for taken in form.at(heap)}
+                {*runner.listed((heap,))} == {(heap - taken,) for taken in form.at(heap)}
                 for heap in map(self._chance.randrange, (len(form.amounts) + 1, HUGE))
             )
         return False

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any, Literal, TypeAlias, overload
 
 from grundy.errors import GrundyError, RulesError, shorten
+from grundy.rules.folders import without_folders
 from grundy.rules.instances import Instance
 from grundy.rules.words import Again, Chance, Heaps, Row, Score, words_in
 
@@ -205,7 +206,7 @@ class Game:
         def text(value: Any) -> str:
             if isinstance(value, set | frozenset):
                 return f"{{{', '.join(sorted(map(text, value), key=lambda t: (len(t), t)))}}}"
-            return getattr(value, "__name__", None) or shorten(value, 200)
+            return getattr(value, "__name__", None) or without_folders(shorten(value, 200))
 
         return {name: text(value) for name, value in self.constants.items()}
 

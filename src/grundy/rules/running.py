@@ -2,12 +2,13 @@
 
 import itertools
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from grundy.errors import RulesError, TooManyOptionsError, shorten
 from grundy.limits.budget import OutOfTimeError
+from grundy.rules.audit import Audit
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, ShapeError, State, StateReader, describe, make_state
 from grundy.rules.words import Again, Score, Sum
@@ -15,6 +16,7 @@ from grundy.rules.words import Again, Score, Sum
 __all__ = ["MAX_OPTIONS", "Expired", "Runner", "Stalled", "blame"]
 
 MAX_OPTIONS = 1_000_000
+TRIED_OPTIONS = 10_000
 
 
 class Stalled(BaseException):
@@ -44,6 +46,7 @@ class Runner:
         self._constants, self._passes = game.constants, game.passes
         self._own = len(game.position) - len(game.free)
         self._read = self.reader.option
+        self._audit, self.is_auditing = Audit(game, self.listed), False
         if game.free:  # the rules yield states without the free constants
             fixed = replace(game, free=(), settings=dict.fromkeys(game.free, 1) | {**game.settings})
             self._read = type(self.reader)(replace(game, free=()) if game.prepare else fixed).option
@@ -52,12 +55,26 @@ class Runner:
         return self.reader.start(position)
 
     def options(self, state: State) -> list[Option]:
+        """Raises RulesError, also if the rules turn out to depend on more than the state."""
+        if not self._audit.is_due():
+            return self.listed(state)
+        self.is_auditing = True
+        try:
+            return self._audit.options(state)
+        finally:
+            self.is_auditing = False
+
+    def listed(
+        self, state: State, meanwhile: Callable[[Option], None] | None = None
+    ) -> list[Option]:
+        """Run the rules just once. `meanwhile` gets each option before they go on."""
         if self._passes and state[-1]:
             return [make_state([*state[:-1], False])]
         found: list[Option] = []
         yielded = value = None
         results: list[object] = []
         read, limit = self._read, self.option_limit
+        free = state[self._own : len(self.game.position)] if self.game.free else ()
         try:
             yielded = self._call(state)
             if not isinstance(yielded, Iterable):
@@ -67,6 +84,8 @@ class Runner:
                 found.append(read(value))
                 if len(found) > limit:
                     break
+                if meanwhile:
+                    meanwhile(self.with_free(found[-1], free) if free else found[-1])
             if results and results[0] is not None:
                 yielded = results[0]
                 raise _NotYieldedError
@@ -84,7 +103,7 @@ class Runner:
                 f"{self._at(state, yielded, error)} the rules were still running after {error} s; "
                 "does a loop never end?"
             ) from None
-        except Expired:
+        except (Expired, OutOfTimeError):
             raise OutOfTimeError("the time ran out") from None
         except (Exception, SystemExit) as error:
             is_size = isinstance(error, MemoryError | RecursionError | OverflowError)
@@ -97,10 +116,20 @@ class Runner:
                 "does a loop never end?"
             )
         self.most_options = max(self.most_options, len(found))
-        if self.game.free:
-            free = state[self._own : len(self.game.position)]
+        if free:
             return [*map(self.with_free, found, itertools.repeat(free))]
         return found
+
+    def fails_at(self, state: State) -> bool:
+        """Tell whether the rules are seen to raise an error among their first options."""
+        limit, self.option_limit = self.option_limit, min(self.option_limit, TRIED_OPTIONS)
+        try:
+            self.listed(state)
+        except RulesError as error:
+            return not isinstance(error, TooManyOptionsError)
+        finally:
+            self.option_limit = limit
+        return False
 
     def one_by_one(self, state: State) -> Iterator[Option]:
         """Yield the options without keeping them, where the rules are proved to raise no error."""

@@ -2,13 +2,14 @@
 
 import math
 import operator
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from grundy.answer import Outcome
 from grundy.errors import shorten
 from grundy.rules.definition import Game
+from grundy.rules.typed_equality import make_state
 from grundy.rules.words import DRAW, LOSS, WIN, Again, Chance, End, Row, Score, Sum
 
 __all__ = [
@@ -39,27 +40,6 @@ class ShapeError(Exception):
     def __init__(self, problem: str, advice: str = "") -> None:
         super().__init__(f"{problem}; {advice}" if advice else problem)
         self.problem = problem
-
-
-class _StateWithFlags(tuple[Any, ...]):
-    """A state that keeps False apart from 0 and True from 1, as rules can with `is`."""
-
-    __slots__ = ()
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, tuple) or not tuple.__eq__(self, other):
-            return False
-        return [*map(type, self)] == [*map(type, other)]
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return tuple.__hash__(self)
-
-
-def make_state(values: Sequence[Any]) -> State:
-    return _StateWithFlags(values) if bool in map(type, values) else tuple(values)
 
 
 def is_pass(game: Game, option: object) -> bool:
@@ -115,7 +95,7 @@ class StateReader:
         if type(value) is End:
             return value
         if type(value) is self._bare and (self._bare is not tuple or _is_hashable(value)):
-            return (value,)
+            return make_state((value,))
         if type(value) is Score and self._has_scores:
             if type(value.option) is Score:
                 raise ShapeError("a Score is within a Score", "add the points")
@@ -224,7 +204,12 @@ class StateReader:
             raise ShapeError(f"{name} must be one of {shorten(allowed)}, not {shorten(value)}")
         if value is None or type(value) in (int, bool, str):
             return value
-        if isinstance(value, float | End | Sum) or not isinstance(value, Hashable):
+        if isinstance(self._default(name), tuple | frozenset) and not _is_hashable(value):
+            kind = frozenset if isinstance(self._default(name), frozenset) else tuple
+            return kind() if value == {} else _frozen(name, value, kind)
+        if isinstance(value, Iterator):
+            raise ShapeError(f"{name} is an iterator, which can be read only once", "use a tuple")
+        if isinstance(value, float | End | Sum) or not _is_hashable(value):
             raise ShapeError(f"{name} must be an integer, None or a Literal, not {shorten(value)}")
         return value
 

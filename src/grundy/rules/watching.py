@@ -52,7 +52,7 @@ class _Watch:
     def look(self, frame: FrameType | None) -> BaseException | None:
         """Given the innermost frame, return what to raise in it, if the rules must stop."""
         rules, now = None, time.monotonic()
-        while frame and frame.f_code is not Runner.options.__code__:
+        while frame and frame.f_code is not Runner.listed.__code__:
             rules, frame = frame, frame.f_back
         if frame is not self._call:
             if self._call is not None:  # rules that get slower step by step have not stalled
@@ -117,5 +117,5 @@ def _class_for(error: BaseException) -> type:
     return type(type(error).__name__, (type(error),), {"__init__": initialize})
 
 
-# What `Runner.options` calls outside its `try`, where nothing may be raised into it.
+# What `Runner.listed` calls outside its `try`, where nothing may be raised into it.
 _HANDLERS = (Runner._at.__code__, shorten.__code__, make_state.__code__, Runner.with_free.__code__)

@@ -29,7 +29,7 @@ class Sifter(Runner):
 
     def _call(self, state: State) -> Any:
         yielded = super()._call(state)
-        if self.game.free or not isinstance(yielded, GeneratorType):
+        if self.game.free or self.is_auditing or not isinstance(yielded, GeneratorType):
             return yielded
         return self._sifted(_without_result(yielded))
 

@@ -133,7 +133,7 @@ def _compare(lifted: Set[Option | Fault], state: State, runner: Runner) -> None:
     state = make_state(state)
     try:
         with _step_limit(MAX_LINES):
-            real: set[Option] | None = set(runner.options(state))
+            real: set[Option] | None = set(runner.listed(state))
     except RulesError:
         real = None
     if real != lifted:

@@ -29,9 +29,7 @@ from grundy.rules.lift.values import (
     Lazy,
     Method,
     Opaque,
-    Range,
     Value,
-    alternatives,
     plain_items,
 )
 
@@ -77,8 +75,6 @@ class Evaluator(Machine):
         value = self.store.get((frame, name), UNBOUND)
         if value is UNBOUND:
             self.fail(f"{name} has no value")
-        if any(isinstance(one, Range) and one.count is None for _, one in alternatives(value)):
-            self.refuse("keeps itertools.count() in a variable; loop over it directly")
         if not isinstance(value, Choice):
             return value
         unbound = any_of(test for test, one in value.branches if one is UNBOUND)

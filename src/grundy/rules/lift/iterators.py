@@ -15,6 +15,7 @@ from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.models import MISSING, MODELS, integer, models
 from grundy.rules.lift.sequences import (
     MAX_MEMBERS,
+    as_range,
     backwards,
     items_of,
     kind_of,
@@ -26,6 +27,7 @@ from grundy.rules.lift.sequences import (
 from grundy.rules.lift.text import is_text
 from grundy.rules.lift.values import (
     Collection,
+    Endless,
     Item,
     Lazy,
     Range,
@@ -58,7 +60,9 @@ def _with_each(m: Machine, iterables: Sequence[Value], apply: Callable[..., Valu
 
 @models(itertools.count)
 def _count(m: Machine, start: Value = 0, step: Value = 1) -> Value:
-    return Range(integer(m, start), integer(m, step), None)
+    numbers = Range(integer(m, start), integer(m, step), None)
+    m.store[counter := Endless(lambda: items_of(m, numbers), numbers)] = False
+    return counter
 
 
 MODELS[iter] = lambda m, values, /: _lazy(m, lambda: items_of(m, values))
@@ -90,6 +94,7 @@ def _emit_all(m: Machine, values: Iterable[Value]) -> None:
 
 @models(zip)
 def _zip(m: Machine, *iterables: Value, strict: Value = False) -> Value:
+    iterables = tuple(as_range(m, part) for part in iterables)
     if iterables and all(isinstance(part, Range) for part in iterables) and strict is False:
         counts = [part.count for part in iterables if part.count is not None]
         turns = Range(0, 1, operation("min", *counts) if counts else None)
@@ -114,7 +119,7 @@ def _zip(m: Machine, *iterables: Value, strict: Value = False) -> Value:
 
 @models(enumerate)
 def _enumerate(m: Machine, values: Value, start: Value = 0) -> Value:
-    if isinstance(values, Range):
+    if isinstance(values, Range | Endless):
         return _zip(m, _count(m, start), values)
 
     def emit_pairs(members: list[Value]) -> None:

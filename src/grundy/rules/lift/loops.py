@@ -20,7 +20,7 @@ from grundy.logic.terms import Expr, Term, var
 from grundy.rules.ir import NEVER_ENDS, Loop
 from grundy.rules.lift.closed_forms import running_total, value_at_turn
 from grundy.rules.lift.machine import PENDING, UNBOUND, Machine, Path, Store, beyond, join
-from grundy.rules.lift.sequences import by_loop, exists, frozen, items_of
+from grundy.rules.lift.sequences import as_range, by_loop, exists, frozen, items_of
 from grundy.rules.lift.values import (
     Collection,
     Item,
@@ -44,7 +44,7 @@ Place: TypeAlias = tuple[Hashable, int | None]
 
 def for_each(m: Machine, iterable: Value, body: Callable[[Value], None]) -> None:
     """Run a `for` loop. Each `break` stays in `m.exits` for the caller."""
-    if isinstance(iterable, Range) and iterable.count is None:
+    if isinstance(iterable := as_range(m, iterable), Range) and iterable.count is None:
         start, step = iterable.start, iterable.step
         _summarise(m, None, lambda k: _turn(m, partial(body, add(start, mul(step, k)))))
         return

@@ -23,6 +23,7 @@ from grundy.rules.lift.values import (
     Choice,
     Closure,
     Collection,
+    Endless,
     Item,
     Lazy,
     Method,
@@ -42,6 +43,7 @@ __all__ = [
     "MAX_GUARDED",
     "MAX_MEMBERS",
     "adopt",
+    "as_range",
     "backwards",
     "by_loop",
     "contains",
@@ -151,16 +153,28 @@ def items_of(m: Machine, value: Value) -> tuple[Item, ...]:
         case Range():
             return _range_items(m, value)
         case Lazy(produce):
-            m.reads.add(value)
-            if m.store.get(value) is not False:
-                m.refuse("uses an iterator a second time")
-            m.store[value] = True
+            _use_up(m, value)
             return produce()
         case Choice(branches):
             return _choice_items(m, branches)
         case Opaque(why):
             m.refuse(f"uses a value that cannot be followed: {why}")
     m.fail("a value is not iterable")
+
+
+def _use_up(m: Machine, iterator: Lazy) -> None:
+    m.reads.add(iterator)
+    if m.store.get(iterator) is not False:
+        m.refuse("uses an iterator a second time")
+    m.store[iterator] = True
+
+
+def as_range(m: Machine, value: Value) -> Value:
+    """Return the numbers of a `count()`, which is then used up; any other value is itself."""
+    if not isinstance(value, Endless):
+        return value
+    _use_up(m, value)
+    return value.numbers
 
 
 def _renamed(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:

@@ -21,6 +21,7 @@ __all__ = [
     "Choice",
     "Closure",
     "Collection",
+    "Endless",
     "Frame",
     "Item",
     "Lazy",
@@ -113,6 +114,13 @@ class Lazy:
     """An iterator: runs when it is consumed, and only once."""
 
     produce: Callable[[], tuple[Item, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Endless(Lazy):
+    """`itertools.count`: an iterator like any other, but a loop can run over its `numbers`."""
+
+    numbers: Range
 
 
 @dataclass(frozen=True)
