@@ -23,7 +23,7 @@ PILES = define("@game\ndef g(piles: Heaps): yield")
 )
 def test_a_statement_means_what_python_says(text):
     from grundy.logic.evaluation import evaluate
-    from grundy.rules.statements import FUNCTIONS
+    from grundy.reading.formulas import FUNCTIONS
 
     statement = Statement(GAME, text, "the claim")
     for a in range(7):

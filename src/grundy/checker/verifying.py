@@ -27,6 +27,7 @@ from grundy.patterns.stored_rules import read_any_rules, read_row_rules, read_wo
 from grundy.patterns.values import ValueProof
 from grundy.rules.definition import Game
 from grundy.rules.flattening import cuts_of
+from grundy.rules.folders import without_folders
 from grundy.rules.heaps import HeapRules
 from grundy.rules.ir import IR
 from grundy.rules.letters import WordRules
@@ -99,7 +100,7 @@ def different_rules(
         return f"the rules cannot be compared: {subject.obstacle}"
     given = subject.game.constants_text
     for name, value in constants.items():
-        if given.get(name) != value:
+        if given.get(name) != without_folders(value):
             return f"the certificate is for {name}={value}, but the rules have other constants"
     # Both sides go through the same text, so that only real differences remain.
     readers: dict[type, Any] = {RowRules: read_row_rules, WordRules: read_word_rules}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,13 @@ import numpy as np
 from grundy.answer import Certificate, Check, Outcome, Turn, Verdict
 from grundy.automata.numeration import Numeration
 from grundy.automata.sets import NotAutomaticError
+from grundy.checker.checking import solve
+from grundy.checker.values import decide_for
 from grundy.checker.word_starts import word_counterexample
 from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.logic.conditions import any_of, differ, negate
+from grundy.logic.conditions import all_of, any_of, differ, negate
+from grundy.logic.evaluation import Point
 from grundy.logic.printing import show
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, var
@@ -25,6 +29,13 @@ from grundy.patterns.piles import HeapProof, NotCountedError
 from grundy.patterns.proof import AUTOMATA, MIRRORS, RELAXED, Proof, with_constants
 from grundy.patterns.rows import RowProof
 from grundy.patterns.values import ValueProof
+from grundy.pipeline.counterexamples import (
+    LEAST_FOUND,
+    NOT_RULED_OUT,
+    Counterexample,
+    Refuter,
+    not_followed,
+)
 from grundy.pipeline.evidence import NOTHING, Evidence, start_table
 from grundy.pipeline.inquiry import Inquiry
 from grundy.pipeline.letters import among_short_words, word_outcome
@@ -37,9 +48,9 @@ from grundy.rules.definition import Game, Where
 from grundy.rules.ir import IR, Fault
 from grundy.rules.reduction import ONE_PILE
 from grundy.rules.statements import Statement
-from grundy.rules.states import Option, State, describe, is_pass
+from grundy.rules.states import Option, State, describe, is_pass, size_of
 from grundy.rules.subject import truth_table
-from grundy.rules.words import End
+from grundy.rules.words import End, Sum
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES
 from grundy.solver.listing import listed_size
 
@@ -48,7 +59,8 @@ __all__ = ["check_claim"]
 QUICK_SECONDS = 0.05
 TABLE_SECONDS = 4.0
 PLAY_SECONDS = 2.0
-FOUND = "the least that was found"
+CONFIRM_SECONDS = 0.5
+CONFIRMED_SIZE = 5_000
 SHORTEST = "one of the shortest"
 MAX_TURNS = 24
 MAX_CELLS = 1 << 24
@@ -64,7 +76,15 @@ def check_claim(
 ) -> Iterator[Check]:
     """Yield ever better verdicts; each is a fair answer if the time ends there."""
     inquiry = Inquiry(game, budget, numeration, wants_values=is_value)
-    return _Trial(inquiry, Statement(game, claim, "the claim", is_value)).verdicts()
+    trial = _Trial(inquiry, Statement(game, claim, "the claim", is_value))
+    try:
+        yield from trial.verdicts()
+    except _UnconfirmedError as error:
+        yield trial.undecided(str(error))
+
+
+class _UnconfirmedError(Exception):
+    """The lifted rules, claim or `where` have turned out not to be the Python."""
 
 
 class _Trial:
@@ -143,11 +163,15 @@ class _Trial:
             )
             return
         outcome = word_outcome(proof, subject.runner.start((word,)))
-        if self.claim.holds((word,)) == (outcome is Outcome.WIN):  # or raises, if it fails there
-            reason = f"the claim cannot be followed at {describe(self.game, (word,))}"
-            yield self._check(Verdict.UNDECIDED, scope, reason=reason)
+        if self.claim.holds((word,)) == (outcome is Outcome.WIN):
+            yield self.undecided(str(not_followed(self.claim, (word,))))
             return
         yield from self._refuted((word,), outcome, SHORTEST, None, None)
+
+    def undecided(self, reason: str) -> Check:
+        is_open = self.latest is not None and self.latest.verdict is Verdict.UNDECIDED
+        scope = self.latest.scope if self.latest and is_open else NOTHING
+        return self._check(Verdict.UNDECIDED, scope, reason=reason)
 
     def _is_settled(self) -> bool:
         return (
@@ -161,8 +185,8 @@ class _Trial:
         text = (
             source.strip()
             if isinstance(source, str)
-            else show(self.claim.lifted[0])
-            if self.claim.lifted
+            else show(self.claim.lifted.term)
+            if self.claim.lifted and self.claim.lifted.doubt is False
             else "the given function holds"
         )
         kind = "nim-value" if self.claim.is_number else "outcome"
@@ -172,7 +196,11 @@ class _Trial:
     def _from_tables(self, seconds: float) -> Iterator[Check]:
         inquiry = self.inquiry
         for evidence in inquiry.tables(seconds):
-            if (position := self._least_mismatch(evidence)) is None:
+            try:
+                position = self._least_mismatch(evidence)
+            except TooLargeError:  # the claim is too much work there, which is not to be false
+                return
+            if position is None:
                 yield self._check(Verdict.UNDECIDED, evidence.scope, reason=inquiry.reason)
                 continue
             # A position outside this box may have a smaller sum.
@@ -183,14 +211,15 @@ class _Trial:
                 wider = start_table(
                     inquiry.tabulator, size, inquiry.budget.within(inquiry.budget.seconds / 3)
                 )
-                if (earlier := self._least_mismatch(wider)) is not None:
-                    evidence, position = wider, earlier
+                with suppress(TooLargeError):
+                    if (earlier := self._least_mismatch(wider)) is not None:
+                        evidence, position = wider, earlier
             gaps = evidence.least(evidence.codes == CODES[Outcome.UNKNOWN])
             is_least = listed_size(self.game, position) <= evidence.bound and all(
                 _order(self.game, position) < _order(self.game, gap) for gap in gaps
             )
             index = position if evidence.listed is None else evidence.listed.index(position)
-            doubt = None if is_least else FOUND
+            doubt = None if is_least else LEAST_FOUND
             value = None if evidence.values is None else int(evidence.values[index])
             yield from self._refuted(position, OUTCOMES[evidence.codes[index]], doubt, None, value)
             return
@@ -217,66 +246,98 @@ class _Trial:
         )
 
     def _from_proof(self, proof: AnyProof, certificate: Certificate) -> Iterator[Check]:
-        subject, budget = self.inquiry.subject, self.inquiry.budget
         method, is_cut = proof.method, isinstance(proof, CutProof)
         proof = proof.flat if isinstance(proof, CutProof) else proof
         assert not isinstance(proof, RowProof | WordProof)
-        is_stated, position = self._compared(proof)
-        if position is None:
-            if not is_stated:
-                raise NoProofError("no counterexample was found, but one could not be ruled out")
+        if (found := self._counterexample(proof)) is None:
             scope = proof.scope + ", with exact roots" * self.claim.has_roots
             yield self._check(Verdict.PROVED, scope, method=method, certificate=certificate)
             return
-        if not subject.is_start(position):
-            raise NoProofError("`where` is not linear, and the claim is false outside it")
-        self.claim.holds(position)  # raises if the claim cannot be evaluated there
-        state, value = subject.runner.start(position), None
-        if isinstance(proof, Proof):
-            outcome = proof.pattern.at(dict(zip(self.game.position, position, strict=True)))
-        elif isinstance(proof, ValueProof):
-            value = proved_value(proof, state, budget)
-            outcome = Outcome.WIN if value else Outcome.LOSS
-        else:
-            outcome, _ = proved_move(proof, state, budget) or (Outcome.UNKNOWN, None)
-        doubt = FOUND if isinstance(proof, HeapProof) else None
+        outcome, value = self._proved_at(proof, found.position)
         yield from self._refuted(
-            position,
-            outcome,
-            doubt,
-            None if is_cut else proof,
-            value if self.claim.is_number else None,
+            found.position, outcome, found.caveat, None if is_cut else proof, value
         )
 
-    def _compared(self, proof: Proof | ValueProof | HeapProof) -> tuple[bool, State | None]:
-        """Return whether the proof states the claim, and the least position where that fails."""
+    def _proved_at(
+        self, proof: Proof | ValueProof | HeapProof, position: State
+    ) -> tuple[Outcome, int | None]:
+        """Return the outcome at a start, and its nim-value if that is what is claimed."""
+        state, budget = self.inquiry.subject.runner.start(position), self.inquiry.budget
+        if isinstance(proof, Proof):
+            return proof.pattern.at(dict(zip(self.game.position, position, strict=True))), None
+        if isinstance(proof, HeapProof) and (found := proved_move(proof, state, budget)):
+            return found[0], None
+        if isinstance(proof, HeapProof) or (value := proved_value(proof, state, budget)) is None:
+            raise NoProofError(f"the proof does not cover {describe(self.game, position)}")
+        return Outcome.WIN if value else Outcome.LOSS, value if self.claim.is_number else None
+
+    def _counterexample(self, proof: Proof | ValueProof | HeapProof) -> Counterexample | None:
+        """Return None only if the checker agrees that the claim is right."""
+        subject, budget, claim = self.inquiry.subject, self.inquiry.budget, self.claim
+
+        def truth(position: State) -> int:
+            return _claimable(*self._proved_at(proof, position))
+
+        if isinstance(proof, HeapProof) or claim.lifted is None:
+            if (piles := self._suspect_piles(proof)) is None:
+                return None
+            if not subject.is_start((piles,)):
+                raise NoProofError("`where` cannot be followed, and the claim is false outside it")
+            if claim.value((piles,)) == truth((piles,)):
+                raise not_followed(claim, (piles,))
+            return Counterexample((piles,), LEAST_FOUND if isinstance(proof, HeapProof) else None)
+        term, doubt = claim.lifted
+        if isinstance(proof, Proof):
+            rules: object = proof.ir
+            stated: Expr | None = proof.pattern.wins
+            is_wrong = differ(term, proof.pattern.wins)
+        elif claim.is_number:
+            rules, stated, is_wrong = subject.rules, proof.value, negate(proof.start_has(term))
+        else:
+            rules, stated = subject.rules, proof.wins
+            is_wrong = negate(differ(term, proof.start_has(0)))
+        assert isinstance(rules, IR)
+        oracle = Oracle(rules, budget, proof.numeration, has_products=proof.method in RELAXED)
+        refuter = Refuter(claim, oracle, partial(_decide, proof), truth, subject.is_start)
+        is_checked = stated == term  # the certificate states it
+        suspects = doubt if is_checked else any_of((doubt, is_wrong))
+        return refuter.counterexample(all_of((proof.starts, suspects)), doubt)
+
+    def _suspect_piles(self, proof: Proof | ValueProof | HeapProof) -> tuple[int, ...] | None:
+        """Return piles at which the claim may be wrong; None if the certificate states it."""
         subject, budget = self.inquiry.subject, self.inquiry.budget
         if isinstance(proof, HeapProof):
             if proof.is_claimed:
-                return True, None
+                return None
             piles = counterexample_in_totals(proof, self.claim, subject.wheres, budget)
-            return False, None if piles is None else (piles,)
-        if self.claim.lifted is None:
-            if (own := claimed_pile_value(self.claim)) is None or not isinstance(proof, ValueProof):
-                return False, None
+            if piles is not None:
+                return piles
+        elif isinstance(proof, ValueProof) and (own := claimed_pile_value(self.claim)) is not None:
+            if proof.formula == own:
+                return None
             is_wrong = negate(proof.has_value([var(ONE_PILE)], 0, own))
-            point = Oracle(proof.ir, budget, proof.numeration).least(is_wrong)
-            return proof.formula == own, None if point is None else ((point[ONE_PILE],),)
-        (claim, fails), rules = (
-            self.claim.lifted,
-            proof.ir if isinstance(proof, Proof) else subject.rules,
-        )
-        if isinstance(proof, Proof):
-            stated: Expr | None = proof.pattern.wins
-            is_wrong = differ(claim, proof.pattern.wins)
-        elif self.claim.is_number:
-            stated, is_wrong = proof.value, negate(proof.start_has(claim))
-        else:
-            stated, is_wrong = proof.wins, negate(differ(claim, proof.start_has(0)))
-        assert isinstance(rules, IR)
-        oracle = Oracle(rules, budget, proof.numeration, has_products=proof.method in RELAXED)
-        point = oracle.least(proof.starts, any_of((fails, stated != claim and is_wrong)))
-        return stated == claim, None if point is None else tuple(map(point.get, rules.position))
+            if (point := Oracle(proof.ir, budget, proof.numeration).least(is_wrong)) is not None:
+                return (point[ONE_PILE],)
+        raise NoProofError(NOT_RULED_OUT)
+
+    def _confirm(self, position: State, outcome: Outcome, value: int | None) -> None:
+        """Evaluate the claim and `where` as Python, and the rules too where that is quick."""
+        subject, tabulator = self.inquiry.subject, self.inquiry.tabulator
+        place = describe(self.game, position)
+        if not subject.is_start(position):
+            raise _UnconfirmedError(f"`where` cannot be followed at {place}")
+        if self.claim.value(position) == _claimable(outcome, value):
+            raise _UnconfirmedError(f"the claim cannot be followed at {place}")
+        if size_of(position) > CONFIRMED_SIZE:
+            return
+        state, budget = subject.runner.start(position), self.inquiry.budget.within(CONFIRM_SECONDS)
+        with suppress(TooLargeError, TooManyOptionsError, OutOfTimeError):
+            if value is None:
+                is_same = tabulator.solve([state], budget)[0] in (outcome, Outcome.UNKNOWN)
+            else:
+                is_same = tabulator.reference.sums.nim_value(Sum(state), budget) in (value, None)
+            if not is_same:
+                raise _UnconfirmedError(f"the rules cannot be followed at {place}")
 
     def _refuted(
         self,
@@ -286,6 +347,7 @@ class _Trial:
         proof: Proof | ValueProof | HeapProof | None,
         value: int | None,
     ) -> Iterator[Check]:
+        self._confirm(position, outcome, value)
         listed = as_written(self.game, position)
         details = {"counterexample": listed, "outcome": outcome, "reason": doubt, "value": value}
         yield (check := self._check(Verdict.REFUTED, describe(self.game, position), **details))
@@ -352,6 +414,17 @@ class _Trial:
                 )
                 return None if isinstance(option, Fault) else option
         return None
+
+
+def _claimable(outcome: Outcome, value: int | None) -> int:
+    """Return what a right claim is worth: the nim-value, or else whether the mover wins."""
+    return outcome is Outcome.WIN if value is None else value
+
+
+def _decide(proof: Proof | ValueProof, condition: Expr, budget: Budget) -> Point | None:
+    if isinstance(proof, Proof):
+        return solve(condition, proof, budget)
+    return decide_for(proof, condition, budget)
 
 
 def _stuck_text(game: Game) -> str:

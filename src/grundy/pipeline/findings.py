@@ -95,9 +95,18 @@ def _with_values(solution: Solution, proof: ValueProof, words: str | None) -> So
     return replace(solution, _period=f"{whose} have {words}" if words else "")
 
 
+def _title(name: str) -> str:
+    """Return in words what an automaton's name, which is a JSON key, stands for."""
+    if not name.startswith("values"):
+        return name
+    mode = name.removeprefix("values")
+    return "nim-values" if mode == "0" else f"nim-values in mode {mode}"
+
+
 def _with_automata(solution: Solution, sets: list[Predicate], names: tuple[str, ...]) -> Solution:
     drawings = (
-        f"the {it.name}; {legend(it, names)}:\n" + "\n".join(as_text(it.automaton)) for it in sets
+        f"the {_title(it.name)}; {legend(it, names)}:\n" + "\n".join(as_text(it.automaton))
+        for it in sets
     )
     return replace(
         solution,

@@ -68,7 +68,11 @@ class Ground:
             if move.target == Fault(NEVER_ENDS):  # otherwise the position is merely large
                 raise
         problem = move.target.problem if isinstance(move.target, Fault) else "an option is negative"
+        # The lifter's faults include what it merely cannot follow, so only the rules can tell.
+        verb = "may fail"
+        if problem != NEVER_ENDS:
+            verb = "fails" if subject.runner.fails_at(state) else "cannot be followed"
         raise NoProofError(
-            f"{subject.game.function.__code__.co_filename}, line {move.line} fails ({problem}) at "
+            f"{subject.game.function.__code__.co_filename}, line {move.line} {verb} ({problem}) at "
             f"{describe(subject.game, state)}, and it could not be shown that play never gets there"
         )

@@ -15,7 +15,7 @@ from grundy.patterns.piles import HeapProof, of_pile, some_pile
 from grundy.rules.heaps import at_pile
 from grundy.rules.lift.runs import combined
 from grundy.rules.reduction import ONE_PILE
-from grundy.rules.statements import Statement
+from grundy.rules.statements import Lifted, Statement
 
 __all__ = ["claimed_pile_value", "counterexample_in_totals", "stated_as"]
 
@@ -27,10 +27,10 @@ def claimed_pile_value(claim: Statement) -> Expr | None:
     """Return the value of one pile, if the claim is an xor over the piles, or that it is not 0."""
     if not claim.game.heaps or claim.in_totals is None:
         return None
-    (stated, fails), totals = claim.in_totals
+    (stated, doubt), totals = claim.in_totals
     for name, (kind, (term,)) in totals.items():
         forms = [var(name)] if claim.is_number else [ne(var(name)), ge(var(name), 1)]
-        if kind == "xor" and fails is False and stated in forms:
+        if kind == "xor" and doubt is False and stated in forms:
             return of_pile(term, var(ONE_PILE))
     return None
 
@@ -39,7 +39,7 @@ def stated_as(draft: HeapProof, claim: Statement | None, wheres: Sequence[Statem
     """Add the totals of the starts, and state the claim. A `where` of another kind is left out."""
     totals = dict(draft.totals)
 
-    def adopted(statement: Statement) -> list[Expr] | None:
+    def adopted(statement: Statement) -> Lifted | None:
         if statement.in_totals is None:
             return None
         terms, own = statement.in_totals
@@ -48,19 +48,19 @@ def stated_as(draft: HeapProof, claim: Statement | None, wheres: Sequence[Statem
                 totals[f"_loop_stated{len(totals)}"] = total
         names = {total: name for name, total in totals.items()}
         renamed = {old: var(names[total]) for old, total in own.items()}
-        return [substitute(term, renamed) for term in terms]
+        return Lifted(*(substitute(term, renamed) for term in terms))
 
     if claim is None or (claimed := adopted(claim)) is None:
         return draft
-    starts = all_of(found[0] for where in wheres if (found := adopted(where)))
-    wins = choose(claimed[1], negate(draft.wins), claimed[0])  # where it fails, it is wrong
+    starts = all_of(found.may_hold for where in wheres if (found := adopted(where)))
+    wins = choose(claimed.doubt, negate(draft.wins), claimed.term)  # a doubt counts against it
     return replace(draft, totals=totals, wins=wins, starts=starts)
 
 
 def counterexample_in_totals(
     proof: HeapProof, claim: Statement, wheres: Sequence[Statement], budget: Budget
 ) -> tuple[int, ...] | None:
-    """Return piles at which the claim fails, with the least sum among those that are tried.
+    """Return piles at which the claim may fail, with the least sum among those that are tried.
 
     Those have a few piles of any size, and any number of the least size in each class.
     """

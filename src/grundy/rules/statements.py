@@ -1,21 +1,20 @@
-"""Statements about positions: claims, `where`, and numbers typed by users.
+"""Statements about positions: claims and `where`.
 
-Text is data, never handed to `eval`: the lifter's interpreter reads it, with pure functions only.
+A statement means what Python makes of it; text is data, and never handed to `eval`. It may also
+have a lifted form, which is known to equal the Python except where it says itself that it is not.
 """
 
 import ast
-import builtins
-import functools
 import inspect
 import itertools
-import math
 import operator
 import random
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from types import FunctionType
+from typing import Any, NamedTuple
 
 from grundy.automata.choosing import numeration_for
 from grundy.automata.sets import NotAutomaticError
@@ -26,6 +25,9 @@ from grundy.logic.counters import first_solutions
 from grundy.logic.evaluation import evaluate
 from grundy.logic.rewriting import tidy_binders
 from grundy.logic.terms import Expr, names_in, var
+from grundy.reading.calculator import LimitError
+from grundy.reading.formulas import FUNCTIONS, evaluated, unsupported
+from grundy.rules.audit import require_no_iterator
 from grundy.rules.definition import Game, Where, suggest
 from grundy.rules.floors import ExactFloors
 from grundy.rules.heaps import Total, at_pile, gathered
@@ -38,27 +40,27 @@ from grundy.rules.lift.lifting import UNROLL_LIMITS
 from grundy.rules.lift.machine import LiftError
 from grundy.rules.lift.models import integer
 from grundy.rules.lift.runs import all_piles
-from grundy.rules.lift.sequences import adopt, exists, frozen, truth
-from grundy.rules.lift.values import Collection, Frame, Item, Range, Value
+from grundy.rules.lift.sequences import adopt, exists, truth
+from grundy.rules.lift.values import Frame, Item, Value
 from grundy.rules.rows import LENGTH
 from grundy.rules.running import blame
 from grundy.rules.states import describe
 
-__all__ = ["Statement", "read_value"]
-
-_BUILTINS = (
-    "abs all any bin bool divmod enumerate filter frozenset int len list map max min next pow "
-    "range reversed round set sorted sum tuple zip"
-)
-FUNCTIONS: dict[str, Any] = {
-    **{name: getattr(builtins, name) for name in _BUILTINS.split()},
-    "isqrt": math.isqrt,
-    "gcd": math.gcd,
-    "reduce": functools.reduce,
-    "xor": operator.xor,
-}
+__all__ = ["Lifted", "Statement"]
 
 
+class Lifted(NamedTuple):
+    """Where `doubt` holds, `term` means nothing: Python may raise there, or give any value."""
+
+    term: Expr
+    doubt: Expr
+
+    @property
+    def may_hold(self) -> Expr:
+        return any_of((self.term, self.doubt))
+
+
+SAMPLES_A_SIDE = 8
 _SOME_PILES = [
     (),
     *itertools.combinations_with_replacement((1, 2, 3, 8), 3),
@@ -92,8 +94,8 @@ def _parse(
             raise GrundyError(
                 f"{what} uses the unknown name {node.id}{suggest(node.id, names)}{known}"
             )
-        if isinstance(node, ast.Yield | ast.YieldFrom | ast.Await):
-            raise GrundyError(f"{what} {shorten(text)} must be a plain expression")
+    if (part := unsupported(tree)) is not None:
+        raise GrundyError(f"{what} {shorten(text)} must be a plain expression, without {part}")
     return tree
 
 
@@ -102,20 +104,6 @@ def _interpret(tree: ast.expr, m: Interpreter, values: Mapping[str, Value]) -> V
     m.store.update({(frame, name): value for name, value in values.items()})
     with m.inside(frame):
         return m.evaluate(tree)
-
-
-def _run(what: str, run: Callable[[Interpreter], Value]) -> Value:
-    """Return the result of interpreting something without unknowns, or raise GrundyError."""
-    m = Interpreter(unroll_limit=100_000)
-    try:
-        paths = m.attempt(True, {}, lambda: run(m))
-    except LiftError as refusal:
-        raise GrundyError(f"{what} {refusal.problem}") from None
-    except RecursionError:
-        raise GrundyError(f"{what} is too deeply nested") from None
-    if not paths:
-        raise GrundyError(f"{what} fails: {m.faults[0].value.problem}")
-    return paths[0].value
 
 
 def _possible(faults: Sequence[Item]) -> list[Item]:
@@ -131,37 +119,6 @@ def _possible(faults: Sequence[Item]) -> list[Item]:
     return [*filter(may_happen, faults)]
 
 
-def read_value(text: str, what: str) -> Any:
-    """Return the value of a constant expression.
-
-    >>> read_value("3, 10**18", "--at")
-    (3, 1000000000000000000)
-    """
-
-    def plain(value: Value) -> Any:
-        if isinstance(value, Collection):
-            kind = frozenset if value.is_frozenset else value.kind
-            members = [plain(item.value) for item in value.items]
-            try:
-                return kind(
-                    frozenset(it) if isinstance(it, set) and kind is not list else it
-                    for it in members
-                )
-            except TypeError:
-                raise GrundyError(f"{what} {shorten(text)} has a list within a set") from None
-        if isinstance(value, Range) and isinstance(value.count, int):
-            start, step = evaluate(value.start, {}), evaluate(value.step, {})
-            return range(start, start + step * value.count, step)
-        if isinstance(value, tuple):
-            return tuple(map(plain, value))
-        if value is not None and not isinstance(value, int | float | str):
-            raise GrundyError(f"{what} {shorten(text)} is not a constant")
-        return value
-
-    tree = _parse(text, what, ())
-    return plain(_run(f"{what} {shorten(text)}", lambda m: frozen(m, _interpret(tree, m, {}))))
-
-
 @dataclass(frozen=True)
 class Statement:
     """A condition on the positions of a game, given as text or as a function."""
@@ -173,6 +130,8 @@ class Statement:
 
     def __post_init__(self) -> None:
         _ = self._tree if isinstance(self.source, str) else self._parameters  # raises if it is bad
+        if isinstance(self.source, FunctionType):
+            require_no_iterator(self.source, {}, self.what)
 
     @cached_property
     def _tree(self) -> ast.expr:
@@ -182,10 +141,9 @@ class Statement:
     @cached_property
     def _floors(self) -> ExactFloors:
         def constant(text: str) -> int | None:
-            values = {name: adopt(value) for name, value in self.game.constants.items()}
-            with suppress(GrundyError):
-                tree = _parse(text, self.what, list(values))
-                if type(value := _run(self.what, lambda m: _interpret(tree, m, values))) is int:
+            with suppress(GrundyError, LimitError, ArithmeticError, TypeError, ValueError):
+                tree = _parse(text, self.what, [*self.game.constants])
+                if type(value := evaluated(tree, self.game.constants)) is int:
                     return value
             return None
 
@@ -248,67 +206,62 @@ class Statement:
         )
 
     @cached_property
-    def in_totals(self) -> tuple[list[Expr], dict[str, Total]] | None:
-        """For `Heaps`: the statement and where it cannot be evaluated, in named totals."""
+    def in_totals(self) -> tuple[Lifted, dict[str, Total]] | None:
+        """For `Heaps`: the statement in named totals."""
         m = Interpreter(UNROLL_LIMITS[0])
         with suppress(LiftError, TooLargeError, RecursionError):
-            paths = m.attempt(True, {}, functools.partial(self._truth, m, [all_piles(m)]))
-            fails = exists(m, _possible(m.faults), lambda _: True)
-            found = (
-                in_totals([paths[0].value, fails])
-                if paths and len(self.game.position) == 1
-                else None
-            )
-            if found and all(self._agrees_on(piles, *found) for piles in _SOME_PILES):
-                return found
+            paths = m.attempt(True, {}, partial(self._truth, m, [all_piles(m)]))
+            doubt = exists(m, _possible(m.faults), lambda _: True)
+            if not paths or len(self.game.position) > 1:
+                return None
+            if (found := in_totals([paths[0].value, doubt])) is None:
+                return None
+            lifted, totals = Lifted(*found[0]), found[1]
+            for piles in _SOME_PILES:
+                point = {
+                    name: gathered(kind, (at_pile(term, pile) for pile in piles))
+                    for name, (kind, (term,)) in totals.items()
+                }
+                if not self._agrees(lifted, partial(evaluate, point=point), [piles]):
+                    return None
+            return lifted, totals
         return None
 
-    def on_words(self, alphabet: Alphabet) -> tuple[Expr, Expr] | None:
-        """For a word: the statement and where it cannot be evaluated. Raises NewLetterError."""
+    def on_words(self, alphabet: Alphabet) -> Lifted | None:
+        """For a word: the statement in its places. Raises NewLetterError."""
         m, word = reader_of(alphabet)
         with suppress(LiftError, TooLargeError, RecursionError):
-            paths = m.attempt(True, {}, functools.partial(self._truth, m, [word]))
+            paths = m.attempt(True, {}, partial(self._truth, m, [word]))
             faults = (Move(it.loops, it.guard, it.value, 0) for it in m.faults)
-            fails = any_of(quantifiers.exists(dict(it.loops), it.is_legal) for it in faults)
-            found = in_places(paths[0].value if paths else False), in_places(fails)
+            doubt = any_of(quantifiers.exists(dict(it.loops), it.is_legal) for it in faults)
+            lifted = Lifted(in_places(paths[0].value if paths else False), in_places(doubt))
+            if (names_in(lifted.term) | names_in(lifted.doubt)) - {LENGTH}:
+                return None
             chance = random.Random(0)
-            samples = (chance.choices(range(len(alphabet)), k=size) for size in (0, 1, 2, 3, 4, 6))
-            if all(self._agrees_with(alphabet, cells, *found) for cells in samples):
-                return found
+            for size in (0, 1, 2, 3, 4, 6):
+                cells = chance.choices(range(len(alphabet)), k=size)
+                value_of = partial(value_on, cells=cells, point={LENGTH: size})
+                if not self._agrees(lifted, value_of, [spelled(alphabet, cells)]):
+                    return None
+            return lifted
         return None
 
-    def _agrees_with(self, alphabet: Alphabet, cells: list[int], said: Expr, fails: Expr) -> bool:
-        point = {LENGTH: len(cells)}
-        if (names_in(said) | names_in(fails)) - {LENGTH}:
-            return False
-        if value_on(fails, cells, point):
-            return True
-        return value_on(said, cells, point) == self.value([spelled(alphabet, cells)])
-
-    def _agrees_on(
-        self, piles: tuple[int, ...], terms: Sequence[Expr], totals: Mapping[str, Total]
-    ) -> bool:
-        point = {
-            name: gathered(kind, (at_pile(term, p) for p in piles))
-            for name, (kind, (term,)) in totals.items()
-        }
-        return bool(evaluate(terms[1], point)) or evaluate(terms[0], point) == self.value([piles])
-
     @cached_property
-    def lifted(self) -> tuple[Expr, Expr] | None:
-        """The statement as a condition, and where evaluating it fails; None if it does not lift."""
+    def lifted(self) -> Lifted | None:
+        """For a few numbers: the statement as a term in them; None if it cannot be followed."""
         for limit in UNROLL_LIMITS if self.game.is_numeric else ():
             m = Interpreter(limit)
             try:
                 paths = m.attempt(
-                    True, {}, functools.partial(self._truth, m, [*map(var, self.game.position)])
+                    True, {}, partial(self._truth, m, [*map(var, self.game.position)])
                 )
             except (LiftError, TooLargeError, RecursionError):
                 continue
             faults = _possible(m.faults)
             if paths and not any(fault.loops for fault in faults):
-                lifted = tidy_binders(paths[0].value), any_of(tidy_binders(f.guard) for f in faults)
-                return lifted if isinstance(self.source, str) or self._agrees(*lifted) else None
+                doubt = any_of(tidy_binders(fault.guard) for fault in faults)
+                lifted = Lifted(tidy_binders(paths[0].value), doubt)
+                return lifted if self._agrees_on_small(lifted) else None
         return None
 
     @cached_property
@@ -328,35 +281,58 @@ class Statement:
 
     @property
     def readable(self) -> Expr | None:
-        return self.lifted[0] if self.lifted and self.obstacle is None else None
+        return self.lifted.term if self.lifted and self.obstacle is None else None
 
-    def _agrees(self, condition: Expr, fails: Expr) -> bool:
-        """Compare the lifted form of a function with the function, on small positions."""
-        chance = random.Random(0)
-        for side in (2, 4, 8, 16, 64) * 8:
-            point = {name: chance.randrange(side) for name in self.game.position}
-            if evaluate(fails, point):
-                continue
-            if evaluate(condition, point) != self.value([*point.values()]):
+    def _agrees_on_small(self, lifted: Lifted) -> bool:
+        chance, names = random.Random(0), self.game.position
+        sides = (2, 4, 8, 16, 64) * SAMPLES_A_SIDE
+        for position in {tuple(chance.randrange(side) for _ in names) for side in sides}:
+            point = dict(zip(names, position, strict=True))
+            if not self._agrees(lifted, partial(evaluate, point=point), position):
                 return False
         return True
 
+    def _agrees(
+        self, lifted: Lifted, value_of: Callable[[Expr], int], position: Sequence[Any]
+    ) -> bool:
+        """Compare with the Python at one position, where `value_of` evaluates a term."""
+        try:
+            return bool(value_of(lifted.doubt)) or value_of(lifted.term) == self.value(position)
+        except TooLargeError:
+            return True
+        except GrundyError:
+            return False
+
     def holds(self, position: Sequence[Any]) -> bool:
-        """Tell whether the statement is true of `position`; raise GrundyError if it fails there."""
         return bool(self.value(position))
 
     def value(self, position: Sequence[Any]) -> int:
-        place = f"at {describe(self.game, tuple(position))}"
-        if isinstance(self.source, str):
-            return int(
-                _run(f"{place}, {self.what}", lambda m: self._truth(m, [*map(adopt, position)]))
-            )
+        """Raises GrundyError where Python would raise; TooLargeError if it is too much work."""
+        values = self._values(position, lambda value: value)
         try:
-            found: Any = self.source(**self._values(position, lambda value: value))
-            return operator.index(found) if self.is_number else bool(found)
+            if isinstance(self.source, str):
+                found: Any = evaluated(self._tree, values)
+            else:
+                found = self.source(**values)
+            return _whole(found) if self.is_number else bool(found)
         except Exception as error:
-            code = self.game.function.__code__
-            raise RulesError(
-                f"{blame(error, code.co_filename, code.co_firstlineno)}: {place} "
-                f"{self.what} raised {type(error).__name__}: {error}"
-            ) from None
+            raise self._failure(error, describe(self.game, tuple(position))) from None
+
+    def _failure(self, error: Exception, place: str) -> GrundyError:
+        if isinstance(error, LimitError | MemoryError | RecursionError | OverflowError):
+            why = str(error) or "it needs too much memory"
+            return TooLargeError(f"at {place}, {self.what} cannot be evaluated: {why}")
+        if isinstance(self.source, str):
+            problem = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+            return GrundyError(f"at {place}, {self.what} fails: {problem or 'nothing is found'}")
+        code = getattr(self.source, "__code__", self.game.function.__code__)
+        return RulesError(
+            f"{blame(error, code.co_filename, code.co_firstlineno)}: at {place} "
+            f"{self.what} raised {type(error).__name__}: {error}"
+        )
+
+
+def _whole(value: Any) -> int:
+    if isinstance(value, float):
+        raise TypeError(f"it gives {value}, not a whole number; divide with //")
+    return operator.index(value)

@@ -14,7 +14,7 @@ from grundy.automata.sets import NotAutomaticError
 from grundy.errors import GrundyError, RulesError, TooLargeError
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import Columns, Mask, holds
-from grundy.logic.conditions import all_of, any_of, conjuncts, ge, gt
+from grundy.logic.conditions import all_of, any_of, conjuncts, ge, gt, negate
 from grundy.logic.terms import Expr, Term, is_linear, var
 from grundy.rules.definition import Game
 from grundy.rules.flattening import Cut, flat_game
@@ -49,13 +49,19 @@ def truth_table(statement: Statement, columns: Columns, wanted: Mask) -> Mask:
             [int(np.broadcast_to(columns[n], wanted.shape)[index]) for n in names]
         )
 
+    found, doubtful = np.zeros(wanted.shape, dtype=bool), wanted
     if statement.lifted is not None:
-        condition, fails = statement.lifted
-        if fails is False or not (wanted & holds(fails, columns)).any():
-            return wanted if condition is True else wanted & holds(condition, columns)
-    found = np.zeros(wanted.shape, dtype=bool)
-    found[wanted] = [at(tuple(index)) for index in np.argwhere(wanted)]
+        condition, doubt = statement.lifted
+        found = wanted if condition is True else wanted & holds(condition, columns)
+        if doubt is False:
+            return found
+        found, doubtful = found.copy(), wanted & holds(doubt, columns)
+    found[doubtful] = [at(tuple(index)) for index in np.argwhere(doubtful)]
     return found
+
+
+def _implies(condition: Expr, consequence: Expr) -> bool:
+    return all_of((condition, negate(consequence))) is False
 
 
 class Subject:
@@ -121,9 +127,9 @@ class Subject:
         """Return words that include every start; what no automaton reads in `where` is left out."""
         found = places.holds(True)
         for lifted in filter(None, (where.on_words(alphabet) for where in self.wheres)):
-            for part in conjuncts(lifted[0]):
+            for part in conjuncts(lifted.term):
                 with suppress(NotAutomaticError, TooLargeError):
-                    found = places.sets.both(found, places.holds(any_of((part, lifted[1]))))
+                    found = places.sets.both(found, places.holds(any_of((part, lifted.doubt))))
         return found
 
     @property
@@ -186,13 +192,17 @@ class Subject:
     @cached_property
     def starts(self) -> Expr:
         """A linear condition that every start meets; what is not linear in `where` is left out."""
-        lifted = (where.lifted[0] for where in self.wheres if where.lifted)
-        return all_of(part for part in conjuncts(all_of(lifted)) if is_linear(part))
+        found: list[Expr] = []
+        for lifted in (where.lifted for where in self.wheres if where.lifted):
+            parts = [part for part in conjuncts(lifted.term) if is_linear(part)]
+            # A part that the doubt implies, as k >= 1 before n % k, needs no widening.
+            found += (p if _implies(lifted.doubt, p) else any_of((p, lifted.doubt)) for p in parts)
+        return all_of(filter(is_linear, found))
 
     @cached_property
     def exact_starts(self) -> Expr | None:
-        """The starts as a condition, if every `where` lifts and cannot fail."""
+        """The starts as a condition, if every `where` lifts without a doubt."""
         lifted = [where.lifted for where in self.wheres]
-        if not self.game.is_numeric or any(one is None or one[1] is not False for one in lifted):
+        if not self.game.is_numeric or any(one is None or one.doubt is not False for one in lifted):
             return None
-        return all_of(one[0] for one in lifted if one)
+        return all_of(one.term for one in lifted if one)

@@ -1,16 +1,18 @@
 """`check` for the lights: proving a formula for all n, or finding the least n where it fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grundy.answer import Certificate, Check, Verdict
 from grundy.automata.sets import NotAutomaticError
+from grundy.checker.checking import decide
 from grundy.errors import TooLargeError
 from grundy.families.lights.claims import differs_from
 from grundy.families.lights.growth import METHOD, Growth
 from grundy.limits.budget import Budget
 from grundy.logic.printing import show
 from grundy.logic.terms import is_linear
+from grundy.pipeline.counterexamples import Counterexample, Refuter
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.rules.statements import Statement
 from grundy.rules.subject import Subject
@@ -29,7 +31,7 @@ def verdicts(
         scope = f"1 <= n <= {last:,}, at p={p}"
         return Check(name, text, Verdict.UNDECIDED, scope, METHOD, reason, kind="score")
 
-    def refutation(sizes: range) -> Check | None:
+    def refutation(sizes: Iterable[int]) -> Check | None:
         for size in sizes:
             budget.tick("comparing the claim", size)
             if claim.value([size]) != (value := growth.at(size)):
@@ -52,34 +54,38 @@ def verdicts(
         return
     yield undecided(last, "the time ran out")
     try:
-        least = _least_failure(claim, growth, last + 1, budget)
+        late = _counterexample(claim, growth, last + 1, budget)
     except (NoProofError, NotAutomaticError, TooLargeError) as error:
         reason = f"the score is proved to be  {proof['value']}, but not the claim: {error}"
         yield undecided(last, reason)
         found = refutation(range(last + 1, TRIED_WITHOUT_PROOF + 1))
         yield undecided(max(last, TRIED_WITHOUT_PROOF), reason) if found is None else found
         return
-    if least is None:
+    if late is None:
         yield proved(f"all n >= 1, at p={p}")
-    elif (found := refutation(range(least, least + 1))) is not None:
-        yield found
+    elif (found := refutation(late.position)) is not None:
+        yield replace(found, reason=late.caveat)
 
 
-def _least_failure(claim: Statement, growth: Growth, first: int, budget: Budget) -> int | None:
-    if (condition := differs_from(claim, growth, first)) is None:
+def _counterexample(
+    claim: Statement, growth: Growth, first: int, budget: Budget
+) -> Counterexample | None:
+    if claim.lifted is None or (condition := differs_from(claim, growth, first)) is None:
         raise NoProofError("it cannot be followed for all n at once")
     if not is_linear(condition) and claim.obstacle:
         raise NoProofError(claim.obstacle)
     ir = Subject(claim.game, budget).ir
     assert ir is not None
+    refuter = Refuter(claim, Oracle(ir, budget), decide, lambda at: growth.at(*at), lambda _: True)
     try:
-        found = Oracle(ir, budget).least(condition)
+        return refuter.counterexample(condition, claim.lifted.doubt)
     except RecursionError:
         raise NoProofError("its automaton could not be built") from None
-    return None if found is None else found["n"]
 
 
 def _text(claim: Statement) -> str:
     if isinstance(claim.source, str):
         return claim.source.strip()
-    return show(claim.lifted[0]) if claim.lifted else "the value of the given function"
+    if claim.lifted and claim.lifted.doubt is False:
+        return show(claim.lifted.term)
+    return "the value of the given function"

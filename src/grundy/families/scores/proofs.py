@@ -39,6 +39,9 @@ class ScoreProof:
     def scope(self) -> str:
         return with_constants(scope_of(self.ir.position, self.starts), self.constants)
 
+    def of_start(self, position: State) -> int:
+        return evaluate(self.value, dict(zip(self.ir.position, position, strict=True)))
+
     def at(self, state: State) -> tuple[int, list[tuple[int, Option]]] | None:
         """Return the score, and the points and option of one best move if there is a move.
 

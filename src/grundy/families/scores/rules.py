@@ -11,19 +11,19 @@ import numpy as np
 
 from grundy.answer import Check, Outcome, Standing, Verdict
 from grundy.errors import GrundyError, RulesError, TooLargeError
+from grundy.families.scores.claim_check import score_counterexample
 from grundy.families.scores.minimax import Minimax, Points, outcome_of
 from grundy.families.scores.proofs import ScoreProof, written
 from grundy.families.scores.proving import NO_PATTERN, Scores, guess, prove
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.logic.conditions import any_of, differ, eq, gt, ne
-from grundy.logic.evaluation import evaluate
+from grundy.logic.conditions import eq, gt
 from grundy.logic.printing import show
 from grundy.logic.terms import Expr
 from grundy.patterns.proof import INDUCTION, with_constants
 from grundy.pipeline.evidence import NOTHING, first_side
 from grundy.pipeline.moves_text import action_text, as_asked, as_written, move_value, place_text
 from grundy.pipeline.positions import TOO_MUCH, read_state
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import NoProofError
 from grundy.result import Result
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Instance, Question
@@ -282,37 +282,20 @@ class _Study:
                 yield self._refuted(check, position, value, doubt)
                 return
         yield check
-        term, fails = claim.lifted or (None, False)
-        offered = term if claim.is_number else None
-        proof = self._proof(offered, self.budget.within(0.85 * self.budget.seconds))
-        if proof and term is None:
-            self.reason = "the claim cannot be followed for all positions at once"
-        elif proof and term is not None:
-            is_wrong = (
-                ne(term, proof.value) if claim.is_number else differ(term, gt(proof.value, 0))
-            )
-            try:
-                oracle = Oracle(proof.ir, self.budget, has_products=True)
-                point = oracle.least(proof.starts, any_of((fails, is_wrong)))
-            except (NoProofError, TooLargeError) as error:
-                self.reason = str(error)
-            else:
-                if point is None:
-                    yield replace(
-                        check,
-                        verdict=Verdict.PROVED,
-                        reason=None,
-                        scope=proof.scope,
-                        method=INDUCTION,
-                        certificate=written(proof),
-                    )
-                    return
-                if self.subject.is_start(position := tuple(point[n] for n in self.game.position)):
-                    claim.value(position)  # raises if the claim cannot be evaluated there
-                    yield self._refuted(check, position, evaluate(proof.value, point), None)
-                    return
-                self.reason = "`where` is not linear, and the claim is false outside it"
-        yield replace(check, reason=self.reason)
+        offered = claim.lifted.term if claim.lifted and claim.is_number else None
+        if (proof := self._proof(offered, self.budget.within(0.85 * self.budget.seconds))) is None:
+            yield replace(check, reason=self.reason)
+            return
+        try:
+            found = score_counterexample(self.subject, proof, claim, self.budget)
+        except (NoProofError, TooLargeError) as error:
+            yield replace(check, reason=str(error))
+            return
+        if found is not None:
+            yield self._refuted(check, found.position, proof.of_start(found.position), found.caveat)
+            return
+        proved = replace(check, verdict=Verdict.PROVED, reason=None, scope=proof.scope)
+        yield replace(proved, method=INDUCTION, certificate=written(proof))
 
     def _refuted(self, check: Check, position: State, value: Any, doubt: str | None) -> Check:
         return replace(

@@ -14,6 +14,7 @@ from grundy.patterns.rows import RowProof
 from grundy.patterns.values import VALUE, ValueProof
 from grundy.pipeline.claims import check_claim
 from grundy.pipeline.comparing.pairs import Agreement, Difference, Pair, renamed_text
+from grundy.pipeline.counterexamples import is_least
 from grundy.pipeline.positions import proved_move
 from grundy.pipeline.valued import proved_value, values_of_piles
 from grundy.prover.oracle import NoProofError, Oracle
@@ -56,9 +57,14 @@ class Patterns:
         return _position(names, solve(condition, self.budget))
 
     def _least(self, names: tuple[str, ...], condition: Expr) -> State | None:
+        """Return the prover's least solution, if the checker finds none before it."""
         ir = IR(names, (), {}, (Mode((), ()),), False)
         oracle = Oracle(ir, self.budget, has_products=self._has_products)
-        return _position(names, oracle.least(condition))
+        if (position := _position(names, oracle.least(condition))) is None:
+            return None
+        solve = decide_with_products if self._has_products else decide
+        natural = all_of((ir.naturals, condition))
+        return position if is_least(names, position, natural, solve, self.budget) else None
 
     def _at(self, position: State | None, *, is_least: bool) -> Difference | None:
         """Return the difference at a position, if it is a start and the two proofs give one."""

@@ -11,13 +11,14 @@ from grundy.checker.checking import decide
 from grundy.checker.obligations import descends, of_closure
 from grundy.checker.quantified import equations
 from grundy.logic.arithmetic import add
-from grundy.logic.conditions import all_of, any_of, negate
+from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, var
 from grundy.patterns.kinds import AnyProof
 from grundy.patterns.proof import AUTOMATA, ModeProof, Pattern, Proof, Ranks
 from grundy.patterns.values import ValueProof
 from grundy.pipeline.comparing.pairs import Agreement, Difference, Pair
+from grundy.pipeline.counterexamples import is_least
 from grundy.pipeline.positions import proved_move
 from grundy.prover.oracle import Oracle
 from grundy.rules.ir import Goto
@@ -61,8 +62,12 @@ def by_transfer(pair: Pair, side: int, proof: AnyProof) -> Agreement | Differenc
     breaches = [it.breach for it in equations(trial) if decide(it.breach, budget) is not None]
     if not breaches:
         return Agreement(pair.scope, TRANSFERRED)
-    point = Oracle(ir, budget).least(any_of(breaches))
+    point = Oracle(ir, budget).least(broken := any_of(breaches))
     if point is None or not pair.is_start(position := tuple(point[x] for x in ir.position)):
+        return None
+    # The argument needs the very least, so the prover's word is not enough.
+    is_broken = decide(all_of((broken, *map(eq, map(var, ir.position), position))), budget)
+    if is_broken is None or not is_least(ir.position, position, broken, decide, budget):
         return None
     outcomes = (Outcome.WIN, Outcome.LOSS)
     if (proved := proved_move(proof, position, budget)) is None:

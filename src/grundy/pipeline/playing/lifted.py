@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from grundy.errors import RulesError
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.rewriting import substitute
 from grundy.logic.terms import Expr, var
 from grundy.pipeline.playing.wishes import Piece, Wish, arrangements, fulfils
-from grundy.prover.oracle import Oracle
+from grundy.prover.oracle import NoProofError, Oracle
 from grundy.rules.definition import Game
 from grundy.rules.heaps import STAYS, HeapMove, HeapRules, at_pile
 from grundy.rules.ir import IR, Fault, Goto, Loop, Mode, Move, parts_of
 from grundy.rules.rows import LENGTH, OWN, PLACE, REACH, RowRules, window
-from grundy.rules.states import Option, State, describe
+from grundy.rules.states import Option, State
 from grundy.rules.words import End, Score
 
 __all__ = ["Lifted"]
@@ -60,10 +59,8 @@ class Lifted:
                 counters = {k: found.get(k, 0) for k, _ in move.loops}
                 option = make({**point, **counters})
                 if isinstance(option, Fault) and wish is None:  # or it would pass for "no move"
-                    raise RulesError(
-                        f"{self.game.function.__code__.co_filename}, line {move.line}: at "
-                        f"{describe(self.game, state)} the rules fail: {option.problem}"
-                    )
+                    # Whether the rules do fail there, only running them can tell.
+                    raise NoProofError(f"line {move.line} cannot be followed")
                 if not isinstance(option, Fault) and (
                     wish is None or fulfils(self.game, option, wish)
                 ):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from grundy.logic.arithmetic import add, ite, sub
 from grundy.logic.conditions import all_of, eq, ge, gt, ne, negate
 from grundy.logic.rewriting import substitute
-from grundy.logic.terms import Expr, Term, var
+from grundy.logic.terms import Expr, Term, span, var
 from grundy.rules.ir import Loop
 from grundy.rules.lift.machine import Machine
 from grundy.rules.lift.runs import (
@@ -47,13 +47,18 @@ def extreme(
     if is_whole(items):
         is_empty, found = eq(SIZE), pile(0 if op == "min" else sub(SIZE, 1))
     else:
+        # A total passes over 0, so the numbers are shifted until all are positive.
         has_negative = total(
             m, "max", items, lambda v: ite(ge(above_zero(v), 1), 0, 1), needs_count=False
         )
-        m.fail_if(ge(has_negative, 1), "a number is negative")
-        shift = not all(ge(item.value, 1) is True for item in items)
+        lows = [span(item.value)[0] for item in items]
+        shift = int(not all(ge(item.value, 1) is True for item in items))
+        if None in lows or all(all_of((it.guard, gt(0, it.value))) is False for it in items):
+            m.fail_if(ge(has_negative, 1), "a number is negative")
+        else:
+            shift = 1 - min(low or 0 for low in lows)
         found = total(m, op, items, lambda v: sub(above_zero(v), 1 - shift), needs_count=False)
-        is_empty, found = eq(found), sub(found, int(shift))
+        is_empty, found = eq(found), sub(found, shift)
     if has_default:
         return merge(is_empty, default, found)
     m.fail_if(is_empty, f"{op} of nothing")
