@@ -236,3 +236,22 @@ def test_turns_let_no_task_starve_a_cheaper_one_that_was_misjudged(monkeypatch):
 def test_the_size_of_a_position_counts_nested_items_but_not_their_labels():
     game = define(ENDS_OF_A_ROW)
     assert measure(game, ((10**9, 10**9),)) < measure(game, (((0, 1),) * 3,)) == Size(6, 6)
+
+
+def test_a_turn_ends_rules_that_loop_without_yielding():
+    game = define("""
+        @game
+        def spin(word: str):
+            while word == "a":
+                pass
+            if word:
+                yield word[:0:-1]
+    """)
+    findings = jobs.solving(game, Question("spin", ["a", "bb"]), None, Budget())
+    stuck, _ = next(it.positions for it, _ in findings if it.positions[1].outcome == "loss")
+    assert stuck.note.startswith("the time ran out after")
+
+
+def test_a_table_says_why_it_has_unknown_cells():
+    game = define("@game\ndef stay(n):\n    yield n")
+    assert "unknown (play from them may not end" in grundy.table(game, 3, values=True).scope

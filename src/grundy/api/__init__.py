@@ -86,7 +86,7 @@ def solve(
 
     asked = [at] if isinstance(at, int | str | frozenset | Sum) else [*at]
     question = Question(chosen.name, asked, values, method, runs, seed, moves, length)
-    solution, finding = supervise(partial(jobs.solving, chosen, question, numeration), timeout)
+    solution, finding = jobs.solved(chosen, question, numeration, timeout)
     return replace(solution, _ask=partial(_ask, chosen, finding, question), _game=chosen)
 
 

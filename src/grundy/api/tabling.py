@@ -25,7 +25,7 @@ from grundy.show.table import Count, Table, corner_side
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.starts import dense_starts, packed_run
-from grundy.solver.stores import Counts, Dense, Store, require_room, scope_text
+from grundy.solver.stores import Counts, Dense, Store, require_room, scope_text, why_unknown
 from grundy.solver.tables import Tabulator
 
 if TYPE_CHECKING:
@@ -239,7 +239,8 @@ class Tabling:
 
     def _table(self, store: Store, counts: Counts | None = None) -> Table:
         counts = counts or store.counts
-        scope = scope_text(self.game, self.bound, counts.unknown)
+        why = why_unknown(self.budget, self.shape.has_values)
+        scope = scope_text(self.game, self.bound, counts.unknown, why, is_empty=not any(counts))
         about = self.game.heading, scope, Standing.COMPUTED, counts
         inputs = tuple(path.resolve() for path in known_inputs(self.game))
         return Table(*about, self.shape, store, inputs, rules_file(self.game))

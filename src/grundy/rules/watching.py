@@ -62,7 +62,8 @@ class _Watch:
             if now - self._since > (allowed := max(self._patience, 3 * self._longest)):
                 self._since = now
                 return Stalled(f"{allowed:.0f}")
-            if self._budget.seconds < 0:
+            turn = getattr(frame.f_locals["self"], "budget", self._budget)  # of a TimedRunner
+            if min(self._budget.seconds, turn.seconds) < 0:
                 return Expired()
         return None
 
