@@ -7,6 +7,7 @@ __all__ = [
     "RulesError",
     "TooLargeError",
     "TooManyOptionsError",
+    "confirm",
     "counted",
     "read_whole",
     "shorten",
@@ -27,6 +28,12 @@ class TooManyOptionsError(RulesError):
 
 class TooLargeError(GrundyError):
     """The input is past a stated limit."""
+
+
+def confirm(is_true: object, fault: str) -> None:
+    """Check what an answer rests on. Unlike `assert`, this also runs under `python -O`."""
+    if not is_true:
+        raise RuntimeError(fault)
 
 
 def counted(count: int, noun: str) -> str:

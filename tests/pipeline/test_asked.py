@@ -69,7 +69,7 @@ def test_a_position_far_beyond_the_tables_is_searched():
 def test_a_table_without_a_start_says_so():
     findings = solve_game(define(CALENDAR), Question("calendar"), Budget())
     scope = next(it.solution.scope for it in findings if "<=" in it.solution.scope)
-    assert scope.startswith("no start, as none has year, day <= ")
+    assert scope.startswith("no start so far, as none has year, day <= ")
 
 
 @pytest.mark.parametrize(

@@ -42,3 +42,7 @@ def timed_games(monkeypatch):
 def test_rules_in_a_timed_cell_have_source(timed_games):
     assert [grundy.solve(game).standing for game in timed_games] == ["proved", "proved"]
     assert rules_text(timed_games[0]) == CELL.format(2).strip()
+
+
+def test_a_fresh_interpreter_has_the_source_of_a_timed_cell(timed_games, without_fork):
+    assert grundy.solve(timed_games[1]).standing == "proved"

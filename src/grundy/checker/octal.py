@@ -10,7 +10,7 @@ import itertools
 
 import numpy as np
 
-from grundy.errors import TooLargeError
+from grundy.errors import TooLargeError, confirm
 from grundy.limits.budget import Budget
 from grundy.native.compiling import kernel
 from grundy.native.threads import in_parallel
@@ -135,4 +135,5 @@ def _require_sparse(form: Octal, common: np.ndarray) -> None:
     even, odd = [np.flatnonzero(row).astype(np.uint16) for row in common]
     for taken in {taken % 2 for taken in form.splits}:
         for parity, left, right in ((0, even, even), (0, odd, odd), (1, even, odd)):
-            assert not common[(parity + taken) % 2][left[:, None] ^ right].any()
+            sums = common[(parity + taken) % 2][left[:, None] ^ right]
+            confirm(not sums.any(), "two common values add up to a common one")

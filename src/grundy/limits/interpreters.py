@@ -14,13 +14,14 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from grundy.limits.budget import Budget
 from grundy.limits.child import Job, Remains, end_with_parent, has_children, isolate, run_job
 from grundy.limits.forks import Worker, kill_group
+from grundy.limits.magics import from_parent, magic_cells
 from grundy.limits.parcels import is_users, pack
 from grundy.limits.pipes import descriptor_of, handle_of, receive, send
 
@@ -119,6 +120,7 @@ class _Order:
     path: list[str]
     arguments: list[str]
     recursion_limit: int
+    cells: list[str] = field(default_factory=magic_cells)
 
     def job(self, budget: Budget) -> Iterator[Any]:
         if self.folder:
@@ -129,6 +131,7 @@ class _Order:
         sys.path[:], sys.argv[:] = self.path, self.arguments
         sys.setrecursionlimit(self.recursion_limit)
         importlib.invalidate_caches()
+        from_parent[:] = self.cells
         yield from pickle.loads(self.parcel)(budget)
 
 

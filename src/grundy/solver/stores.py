@@ -97,7 +97,7 @@ def scope_text(
     forms |= dict.fromkeys(game.collections, "sum({0}) + len({0})")
     sizes = ", ".join(forms.get(name, "{0}").format(name) for name in game.position)
     if is_empty:
-        text = f"no start, as none has {sizes} <= {bound}"
+        text = f"no start so far, as none has {sizes} <= {bound}"
     elif game.wheres or game.free:
         text = f"all starts with {sizes} <= {bound}"
     else:

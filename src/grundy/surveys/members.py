@@ -39,8 +39,6 @@ TIMED_OUT = "the time ran out"
 
 def solve_members(plan: Plan, numbers: Sequence[int]) -> list[Row]:
     """Return rows for the first of these members: as many as take a short while, or one."""
-    import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each child
-
     try:
         seconds = SLICE_SECONDS + plan.timeout + SPARE_SECONDS
         return supervise(partial(_rows, plan, numbers), seconds)
@@ -60,6 +58,8 @@ def failed(plan: Plan, number: int, error: Exception) -> Row:
 
 
 def _rows(plan: Plan, numbers: Sequence[int], budget: Budget) -> Iterator[list[Row]]:
+    import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each child
+
     os.environ["GRUNDY_THREADS"] = "1"  # the other cores have workers of their own
     game, rows, end = plan.game(), [], time.monotonic() + SLICE_SECONDS
     [(name, values), *others] = plan.varied.items()

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from grundy.errors import confirm
 from grundy.families.coordinates import Point
 from grundy.families.minkowski.shapes import Moves, dot
 from grundy.families.minkowski.solvers import (
@@ -86,6 +87,6 @@ def average_weights(
         return None
     remaining = iter(found)
     weights = [tuple(next(remaining) for _ in group) for group in groups]
-    assert min(found) >= 0 and all(sum(some) == 1 for some in weights)
-    assert tuple(dot(found, column) for column in columns) == target
+    confirm(min(found) >= 0 and all(sum(it) == 1 for it in weights), "the weights are no averages")
+    confirm(tuple(dot(found, it) for it in columns) == target, "the averages miss the target")
     return weights

@@ -10,6 +10,7 @@ from itertools import product
 from operator import mul
 from typing import TypeAlias
 
+from grundy.errors import confirm
 from grundy.families.minkowski.regions import Polytope, Region, holds
 from grundy.families.minkowski.shapes import Shape, dot
 from grundy.limits.budget import Budget
@@ -37,8 +38,8 @@ def _checked_sides(shape: Shape, budget: Budget) -> Polytope:
         if (common := math.gcd(*normal))
     )
     corners = _generators([_units(len(rows[0]))[-1], *rows], budget)
-    assert {*corners} <= {_whole((*point, 1)) for point in shape.points}
-    assert all(holds((sides,), point) for point in shape.points)
+    confirm({*corners} <= {_whole((*it, 1)) for it in shape.points}, "the hull is too large")
+    confirm(all(holds((sides,), it) for it in shape.points), "the hull is too small")
     return sides
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from operator import add, mul
 from typing import TypeAlias
 
+from grundy.errors import confirm
 from grundy.families.coordinates import Point
 from grundy.families.minkowski.regions import Region
 from grundy.families.minkowski.shapes import Moves
@@ -59,7 +60,8 @@ def search(
     won, reached = found
     for node in won:  # the strategy, checked by the definition
         kept = [[target in won for target in move] for move in options(node)]
-        assert is_safe(node[1]) and (all(map(any, kept)) if node[0] else any(map(all, kept)))
+        stays = all(map(any, kept)) if node[0] else any(map(all, kept))
+        confirm(is_safe(node[1]) and stays, "the strategy does not stay safe")
     good = (i for i, move in enumerate(options(first)) if won.issuperset(move))
     return Search(next(good) if first in won else None, reached)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import z3
 
+from grundy.errors import confirm
 from grundy.families.coordinates import Point
 from grundy.families.minkowski.shapes import dot
 from grundy.families.minkowski.solvers import (
@@ -86,7 +87,7 @@ def _needed(literals: Sequence[Any], outside: Any, budget: Budget) -> list[int]:
             outside, budget, [*(literals[k] for k in kept), *literals[start:]]
         )
 
-    assert suffices(0), "the set is not closed"
+    confirm(suffices(0), "the set is not closed")
     low = 0
     while not suffices(high := len(literals)):
         while high - low > 1:  # the literals from `low` on suffice, and those from `high` do not
@@ -117,7 +118,7 @@ def _hyperplanes(formula: Any, names: Sequence[str]) -> Iterator[Side]:
         if (node := waiting.pop()).get_id() in seen:
             continue
         seen.add(node.get_id())
-        assert z3.is_app(node), "a quantifier is left"
+        confirm(z3.is_app(node), "a quantifier is left")
         parts = node.children()
         if not parts or not isinstance(parts[0], z3.ArithRef):
             waiting += parts
@@ -147,8 +148,8 @@ def _coefficients(term: Any, known: dict[int, dict[str, Fraction]]) -> dict[str,
             weights, parts = [1 / parts[1][""]], parts[:1]
         elif kind in (z3.Z3_OP_SUB, z3.Z3_OP_UMINUS):
             weights = [Fraction(1 if i == 0 < len(parts) - 1 else -1) for i in range(len(parts))]
-        else:
-            assert kind == z3.Z3_OP_ADD, f"{term} is not linear"
+        elif kind != z3.Z3_OP_ADD:
+            raise RuntimeError(f"{term} is not linear")
         names = {name for part in parts for name in part}
         known[key] = {name: dot(weights, [part.get(name, 0) for part in parts]) for name in names}
     return known[key]

@@ -9,7 +9,7 @@ from typing import Any
 
 import z3
 
-from grundy.errors import GrundyError
+from grundy.errors import GrundyError, confirm
 from grundy.limits.budget import Budget, OutOfTimeError
 
 __all__ = [
@@ -124,6 +124,6 @@ def confirm_impossible(condition: str, names: Sequence[str], budget: Budget) -> 
     while not (command := parser.nextCommand()).isNull():
         command.invoke(solver, symbols)
     answer = solver.checkSat()
-    assert not answer.isSat(), "cvc5 contradicts Z3"
+    confirm(not answer.isSat(), "cvc5 contradicts Z3")
     if not answer.isUnsat():
         raise _gave_up("cvc5", answer, budget)

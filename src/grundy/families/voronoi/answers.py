@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from grundy.answer import Outcome, Standing
-from grundy.errors import counted
+from grundy.errors import confirm, counted
 from grundy.families.coordinates import Point, listed, written
 from grundy.families.voronoi.cells import diagram, scores
 from grundy.limits.budget import Budget
@@ -97,7 +97,7 @@ class Board:
         yield replace(cited, _lines=(*cited._lines, f"no placement is checked {why}"))
         if n <= MAX_POINTS:
             checked = self.against(row(self.size, n), budget)
-            assert checked.outcome is outcome, "the exact areas contradict the theorem"
+            confirm(checked.outcome is outcome, "the exact areas contradict the theorem")
             yield replace(
                 cited,
                 move=checked.details["white"] if outcome is Outcome.WIN else None,
@@ -160,7 +160,8 @@ class Board:
         # The gain has slope at most the perimeter, so this ties the limit to plain scoring.
         tiny = min(self.size) / 10**30
         miss = reply.supremum - scores(self.size, white, [reply.near(tiny)]).black
-        assert miss == 0 if reply.is_attained else 0 < miss <= 4 * tiny * sum(self.size)
+        is_near = miss == 0 if reply.is_attained else 0 < miss <= 4 * tiny * sum(self.size)
+        confirm(is_near, "the exact areas contradict the best reply")
         return replace(
             found,
             method="the maximum of a piecewise quadratic",

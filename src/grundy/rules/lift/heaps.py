@@ -28,7 +28,7 @@ from grundy.rules.lift.values import (
     substitute_value,
 )
 from grundy.rules.states import State
-from grundy.rules.words import Again, End
+from grundy.rules.words import Again, End, Score
 
 __all__ = ["in_totals", "lift_heaps"]
 
@@ -96,6 +96,8 @@ class _HeapLifting(Lifting):
                 yield from ((when, self._again(to), piles) for when, to, piles in after)
                 continue
             m.guard = test
+            if is_word(value, Score):
+                m.refuse("yields a Score, and scores are not proved for any number of piles")
             is_sequence = isinstance(value, tuple | Collection | Range)
             if not is_sequence or kind_of(m, value) not in (tuple, list, Range):
                 m.refuse("yields something other than a tuple or list of piles")
