@@ -16,8 +16,8 @@ from collections import Counter
 from pathlib import Path
 
 from grundy import load
+from grundy.lift.statements import Statement
 from grundy.logic.evaluation import evaluate
-from grundy.rules.statements import Statement
 
 FORMULA_POINTS = 400
 

@@ -17,9 +17,9 @@ from pathlib import Path
 from measuring import command_line, compile_sources, memoized, run
 
 import grundy
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
-from grundy.rules.subject import Subject
-from grundy.solver.tables import Tabulator
+from grundy.solver.tabulator import Tabulator
 
 TARGET = 50
 
@@ -33,7 +33,7 @@ def shell(bound, size):
 
 
 def retrograde(game):
-    tabulator = Tabulator(Subject(game, Budget()))
+    tabulator = Tabulator(Problem(game, Budget()))
     return lambda position: tabulator.solve([position], Budget())[0] != "loss"
 
 

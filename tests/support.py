@@ -11,10 +11,10 @@ from contextlib import suppress
 import pytest
 
 import grundy
+from grundy.engine.solve import solve_game
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.pipeline.solving import solve_game
 from grundy.rules.instances import Question
-from grundy.rules.subject import Subject
 
 ENDS = {grundy.WIN: "loss", grundy.LOSS: "win", grundy.DRAW: "draw"}
 _numbers = itertools.count()
@@ -30,7 +30,7 @@ def define(source):
 
 
 def subject_of(game):
-    return Subject(game, Budget())
+    return Problem(game, Budget())
 
 
 def solve_here(game, seconds=20, numeration=None, values=False, at=()):

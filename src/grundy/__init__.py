@@ -28,7 +28,7 @@ from grundy.api import (
 from grundy.errors import GrundyError
 from grundy.result import Result
 from grundy.rules.definition import Game, game
-from grundy.rules.words import DRAW, LOSS, WIN, Again, Chance, Heaps, Row, Score, Sum
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, Heaps, Row, Score, Sum
 
 if _typing.TYPE_CHECKING:
     from grundy.api.comparisons import compare

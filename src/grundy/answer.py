@@ -233,7 +233,7 @@ class Solution(Printed):
         """For Jupyter: the text with a picture, or None if no picture comes quickly."""
         if self._game is None or self._game.family:
             return None
-        notebook = import_module("grundy.show.plotting.notebook")  # it lies in a higher layer
+        notebook = import_module("grundy.render.plots.notebook")  # it lies in a higher layer
         shown: str | None = notebook.solution_html(self._game, self)
         return shown
 

@@ -68,11 +68,11 @@ def test_every_public_name_is_listed_and_found():
 
 
 def test_the_checker_needs_nothing_of_the_prover():
-    loaded = loaded_by("import grundy.checker.verifying, grundy.checker.deciding")
+    loaded = loaded_by("import grundy.engine.verify, grundy.kernel.cvc5_bridge")
     assert not loaded & {
         "z3",
         "grundy.prover",
         "grundy.guesser",
         "grundy.solver",
-        "grundy.pipeline",
+        "grundy.engine",
     }

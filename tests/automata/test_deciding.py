@@ -9,18 +9,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import define
 
-from grundy.automata.arithmetic import has_right_adder
-from grundy.automata.deciding import Decider, decider_for
-from grundy.automata.kernels import Allowance
+from grundy.automata.constructions import Allowance
+from grundy.automata.decider import Decider, decider_for
+from grundy.automata.linear_relations import has_right_adder
 from grundy.automata.numeration import BINARY, ZECKENDORF, read_numeration
 from grundy.automata.sets import NotAutomaticError
 from grundy.errors import GrundyError, TooLargeError
+from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, ge
 from grundy.logic.evaluation import evaluate
 from grundy.logic.quantifiers import exists
 from grundy.logic.terms import var
-from grundy.rules.statements import Statement
 
 SYSTEMS = ["2", "3", "zeckendorf", "tribonacci", "pell", "ostrowski:2,1", "ostrowski:4,(2)"]
 GAME = define("@game\ndef names(x, y, z):\n    yield from ()")
@@ -158,7 +158,9 @@ def test_the_adder_is_proved_and_digits_come_back(name):
 
 
 def test_a_wrong_adder_is_caught(monkeypatch):
-    monkeypatch.setattr("grundy.automata.arithmetic._is_always_at_least", lambda *a: a[2][0] >= 0)
+    monkeypatch.setattr(
+        "grundy.automata.linear_relations._is_always_at_least", lambda *a: a[2][0] >= 0
+    )
     assert not has_right_adder(Decider(ZECKENDORF, Allowance()).sets)
 
 

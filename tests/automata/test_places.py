@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from grundy.automata.places import Places
 from grundy.automata.sets import NotAutomaticError
 from grundy.limits.budget import Budget
-from grundy.logic.parsing import parse_condition
+from grundy.logic.term_parser import parse_condition
 
 NUMBERS = [
     "i",

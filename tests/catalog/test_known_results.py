@@ -4,8 +4,8 @@ from support import evaluated, solve_here
 
 import grundy
 from grundy.catalog.blocking_wythoff import cellular_automaton
+from grundy.lift.statements import Statement
 from grundy.logic.arrays import holds
-from grundy.rules.statements import Statement
 
 ROWS = [(entry, known) for entry in grundy.list() for known in entry.known]
 # The others take too long for every run; `benchmarks/catalog.py check` proves them.

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import define, solve_here
 
 import grundy
+from grundy.automata.automaton_json import read_predicate
 from grundy.automata.numeration import read_numeration
-from grundy.automata.storing import read_predicate
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 

@@ -9,7 +9,7 @@ from support import starts as box
 from tampering import tampered
 
 import grundy
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
 from grundy.limits.budget import Budget
 
 GAMES = {

@@ -9,10 +9,10 @@ from support import brute_force, complete, define, solve_here, starts, stated
 from tampering import tampered
 
 import grundy
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
+from grundy.kernel.arguments.outcomes.outcome_json import from_certificate
 from grundy.limits.budget import Budget
-from grundy.patterns.certificate import from_certificate
-from grundy.rules.ir import Fault
+from grundy.model.ir import Fault
 
 GAMES = {
     "race": grundy.load("race"),

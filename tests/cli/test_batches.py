@@ -12,13 +12,13 @@ import grundy
 from grundy.api import batches, jobs
 from grundy.api.batches import Batch
 from grundy.cli.answer_lists import AnswerList, json_text
+from grundy.engine.asked import read_question
+from grundy.engine.bulk import in_bulk
+from grundy.engine.positions import proved_move
+from grundy.engine.solve import answers
 from grundy.limits.budget import Budget
-from grundy.pipeline.bulk import in_bulk
-from grundy.pipeline.docket import read_question
-from grundy.pipeline.positions import proved_move
-from grundy.pipeline.solving import answers
 from grundy.rules.instances import Question
-from grundy.solver.tables import Tabulator
+from grundy.solver.tabulator import Tabulator
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -39,9 +39,9 @@ def listing(tmp_path, lines):
 
 
 def one_at_a_time(game, finding, positions):
-    subject = subject_of(game)
-    asked = [read_question(subject, position) for position in positions]
-    return next(answers(Tabulator(subject), finding, asked, Question(game.name), Budget()))
+    problem = subject_of(game)
+    asked = [read_question(problem, position) for position in positions]
+    return next(answers(Tabulator(problem), finding, asked, Question(game.name), Budget()))
 
 
 def drawn(size):
@@ -75,16 +75,16 @@ ROWS = """
 def test_moves_in_bulk_are_legal_and_win(name):
     game = define(ROWS) if name == "rows" else grundy.load(name)
     positions = [*itertools.product(range(1, 12), repeat=2), *drawn(2)]
-    finding, subject = solve_here(game), subject_of(game)
-    found = in_bulk(subject, finding.proof, positions, json_text, Budget())
+    finding, problem = solve_here(game), subject_of(game)
+    found = in_bulk(problem, finding.proof, positions, json_text, Budget())
     for place, single in enumerate(one_at_a_time(game, finding, positions)):
-        answer, state = json.loads(found[place]), read_question(subject, positions[place]).at
+        answer, state = json.loads(found[place]), read_question(problem, positions[place]).at
         assert (answer["outcome"], tuple(answer["position"])) == (single.outcome, single.position)
         if single.outcome == "win":
             read = pile_state if game.heaps else complete
             after = read(game, tuple(answer["move"]))
             assert proved_move(finding.proof, after, Budget())[0] == "loss"
-            assert max(positions[place]) > 30 or after in subject.runner.options(state)
+            assert max(positions[place]) > 30 or after in problem.runner.options(state)
 
 
 @pytest.mark.parametrize("style", [(), ("--json",)])

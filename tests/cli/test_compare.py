@@ -8,11 +8,11 @@ from support import brute_force, define
 
 import grundy
 from grundy.api.comparisons import comparing
+from grundy.engine.compare.pairs import Agreement, Pair
+from grundy.engine.compare.proved_patterns import Patterns
+from grundy.engine.compare.table_differences import Tables
+from grundy.engine.compare.transfer import by_transfer
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.pipeline.comparing.pairs import Agreement, Pair
-from grundy.pipeline.comparing.patterns import Patterns
-from grundy.pipeline.comparing.tables import Tables
-from grundy.pipeline.comparing.transfer import by_transfer
 
 FAR = 10**15
 

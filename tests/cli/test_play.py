@@ -13,14 +13,14 @@ from random_games import rules
 from support import brute_force, complete, define
 
 import grundy
-from grundy.api.playing import Engine
+from grundy.api.play_jobs import Engine
 from grundy.cli.match import Match
 from grundy.cli.typed_moves import meant_steps
+from grundy.engine.play.adviser import Adviser, Knowledge
+from grundy.engine.play.lifted_moves import Lifted
+from grundy.engine.play.referee import Referee, UnclearError
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
-from grundy.pipeline.playing.advising import Adviser, Knowledge
-from grundy.pipeline.playing.lifted import Lifted
-from grundy.pipeline.playing.referee import Referee, UnclearError
-from grundy.rules.subject import Subject
 
 ROOT = Path(__file__).parents[2]
 HUGE = 10**18
@@ -111,20 +111,20 @@ def test_grundy_gives_nothing_away_against_random_moves(source):
     ],
 )
 def test_the_lifted_rules_allow_just_what_the_real_ones_do(game, states):
-    subject = Subject(game := game(), Budget())
-    lifted = Lifted(game, subject.rules or subject.row_rules, Budget())
+    problem = Problem(game := game(), Budget())
+    lifted = Lifted(game, problem.rules or problem.row_rules, Budget())
     tuples = [p for n in range(4) for p in itertools.product(range(5), repeat=n) if sum(p) < 6]
     if game.is_numeric:
         tried = [p for p in tuples if len(p) == 2]
     else:
         tried = [(p,) for p in tuples if not game.heaps or (all(p) and list(p) == sorted(p))]
-    for state, target in itertools.product(map(subject.runner.start, states), tried):
+    for state, target in itertools.product(map(problem.runner.start, states), tried):
         if game.name == "kayles":
             wish, option = [{"n": n} for n in target], grundy.Sum(*((n,) for n in target))
         else:
             wish, option = [dict(zip(game.position, target, strict=True))], target
         found = [*lifted.granting(state, tuple(wish))]
-        assert (option in found) == bool(found) == (option in subject.runner.options(state))
+        assert (option in found) == bool(found) == (option in problem.runner.options(state))
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_play_that_is_not_certain_says_so():
 
 
 def test_a_move_that_cannot_be_checked_is_not_made(monkeypatch):
-    monkeypatch.setattr("grundy.pipeline.playing.referee.MAX_OPTIONS", 3_000)
+    monkeypatch.setattr("grundy.engine.play.referee.MAX_OPTIONS", 3_000)
     game = define("@game\ndef any_(n):\n    yield from range(int(str(n)))")
     assert meant_steps(Referee(game, Budget()), (HUGE,), "5")
     with pytest.raises(UnclearError, match="cannot tell whether that is legal"):

@@ -12,11 +12,11 @@ from random_games import rules
 from support import define
 
 import grundy
+from grundy.engine.census import census_by_proof
 from grundy.limits.budget import Budget
-from grundy.pipeline.counting import census_by_proof
 
 EAGER = """
-import grundy.cli, grundy.solver.checkpoints as c, grundy.solver.packed.rows as r
+import grundy.cli, grundy.solver.checkpoints as c, grundy.solver.packed.row_sweep as r
 c.EVERY_SECONDS, c.MOST_SHARE, r.BLOCK_CELLS = 0, 1e9, 1 << 12
 grundy.cli.main()
 """
@@ -70,7 +70,7 @@ def test_a_count_to_a_huge_bound_comes_from_the_proof(command):
     [("wythoff", "x <= y"), ("race", None), ("octal:0.07", "n % 2"), ("circular_nim", None)],
 )
 def test_a_pattern_counts_and_lists_as_the_table_does(name, where, monkeypatch):
-    monkeypatch.setattr("grundy.automata.listing.AT_ONCE", 7)
+    monkeypatch.setattr("grundy.automata.members.AT_ONCE", 7)
     game = (
         grundy.load(name).using(**{"m": 4} if name == "circular_nim" else {}).starting_where(where)
     )
@@ -148,7 +148,7 @@ def test_a_draft_that_another_run_changed_is_not_resumed(tmp_path, command):
         path,
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grundy.solver.packed.rows.BLOCK_CELLS", 1)
+        patch.setattr("grundy.solver.packed.row_sweep.BLOCK_CELLS", 1)
         assert "goes on" in command(*arguments, "--timeout", 1.5)[2]
     (draft := tmp_path / ".losses.csv.part").write_bytes(draft.read_bytes().replace(b"1,2", b"2,2"))
     assert command(*arguments)[0] == 0 and path.read_text().startswith("x,y\n0,0\n1,2\n")

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from grundy.guesser.fitting import fit
+from grundy.guesser.fit import fit
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds
-from grundy.logic.parsing import parse_condition
-from grundy.logic.printing import show
+from grundy.logic.term_parser import parse_condition
+from grundy.logic.term_printer import show
 
 
 def grid(names, side):

@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grundy.automata.deciding import decider_for
+from grundy.automata.decider import decider_for
 from grundy.automata.numeration import read_numeration
 from grundy.automata.predicate import Predicate
-from grundy.guesser.learning import learn
+from grundy.guesser.automaton_learner import learn
 from grundy.guesser.slopes import slopes
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds
-from grundy.logic.parsing import parse_condition
 from grundy.logic.surds import read_surd
+from grundy.logic.term_parser import parse_condition
 
 
 @pytest.mark.parametrize(("name", "length"), [("2", 9), ("zeckendorf", 13), ("pell", 8)])

@@ -8,7 +8,7 @@ from support import define
 
 import grundy
 from grundy.guesser.derived import curves, remainders
-from grundy.guesser.fitting import fit
+from grundy.guesser.fit import fit
 from grundy.guesser.forms import familiar_forms
 from grundy.limits.budget import Budget
 

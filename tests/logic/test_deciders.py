@@ -5,12 +5,12 @@ from contextlib import suppress
 from hypothesis import given, settings
 from random_terms import conditions
 
-from grundy.checker.deciding import solve_with_cvc5
 from grundy.errors import TooLargeError
+from grundy.kernel.cvc5_bridge import solve_with_cvc5
 from grundy.limits.budget import Budget
-from grundy.logic.parsing import parse_condition
 from grundy.logic.periods import least_solution, window
 from grundy.logic.residues import has_few_cases, solve_by_cases
+from grundy.logic.term_parser import parse_condition
 from grundy.logic.terms import Term
 from grundy.prover.smt import ask_z3
 

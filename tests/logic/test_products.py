@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grundy.checker.deciding import solve_with_products
+from grundy.kernel.cvc5_bridge import solve_with_products
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import evaluate
-from grundy.logic.parsing import parse_condition
 from grundy.logic.products import Relaxation, UndecidedError
+from grundy.logic.term_parser import parse_condition
 from grundy.logic.terms import is_linear
 
 LEAST = "next(T for T in count() if T > {0} or {1} % (T + 2) == 0)".replace("T", "_loop_turn0")

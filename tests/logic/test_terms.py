@@ -9,14 +9,14 @@ from random_terms import conditions, numbers
 from support import define
 
 from grundy import GrundyError
+from grundy.lift.statements import Statement
 from grundy.logic.arrays import values
 from grundy.logic.counters import first_solutions, stretches
 from grundy.logic.evaluation import evaluate
-from grundy.logic.parsing import parse_condition, parse_number
-from grundy.logic.printing import show
-from grundy.logic.rewriting import substitute
+from grundy.logic.substitution import substitute
+from grundy.logic.term_parser import parse_condition, parse_number
+from grundy.logic.term_printer import show
 from grundy.logic.terms import span
-from grundy.rules.statements import Statement
 
 NAMES = ["x", "y"]
 POINTS = [

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grundy import GrundyError
-from grundy.native.compiling import compiling_meanwhile, kernel
+from grundy.native.compiler import compiling_meanwhile, kernel
+from grundy.native.machine_words import Bytes, Shorts, count_ones, lowest_one, mark_lanes
 from grundy.native.threads import in_parallel, thread_count
-from grundy.native.words import Bytes, Shorts, count_ones, lowest_one, mark_lanes
 
 STEP = 3
 

@@ -9,9 +9,9 @@ from support import define, solve_here, starts, stated
 
 import grundy
 from grundy import LOSS, WIN, Again
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.solve import solve_game
+from grundy.engine.verify import verify_certificate
 from grundy.limits.budget import Budget
-from grundy.pipeline.solving import solve_game
 from grundy.rules.instances import Question
 
 STEPS = st.tuples(st.integers(0, 2), st.integers(0, 2), st.booleans()).filter(lambda s: s[0] + s[1])

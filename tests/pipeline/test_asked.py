@@ -7,9 +7,9 @@ from support import brute_force, define, solve_here
 
 import grundy
 from grundy.api import jobs
+from grundy.engine.solve import solve_game
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.pipeline.inquiry import Inquiry
-from grundy.pipeline.solving import solve_game
+from grundy.portfolio.scheduler import Inquiry
 from grundy.rules.instances import Question
 from grundy.solver.turns import Size, measure, turns
 
@@ -126,7 +126,7 @@ def test_a_huge_position_is_sent_once():
 
 
 def test_complete_answers_do_not_wait_for_a_long_search_for_an_automaton(monkeypatch):
-    from grundy.pipeline import letters
+    from grundy.methods.word_dfa import search as letters
 
     solved, guess = [], letters._Samples.guess
 

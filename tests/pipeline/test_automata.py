@@ -9,8 +9,8 @@ from support import brute_force, complete, define, solve_here, starts, with_slow
 
 import grundy
 from grundy.automata.numeration import BINARY, ZECKENDORF
+from grundy.engine.positions import proved_move
 from grundy.limits.budget import Budget
-from grundy.pipeline.positions import proved_move
 
 RAYS = """
 @game({options})

@@ -4,8 +4,8 @@ from random_terms import conditions
 from support import complete, define
 
 import grundy
+from grundy.engine.check import check_claim
 from grundy.limits.budget import Budget
-from grundy.pipeline.claims import check_claim
 
 NIM = define(
     "@game\ndef g(x, y):\n    for k in range(x): yield k, y\n    for k in range(y): yield x, k"

@@ -12,12 +12,12 @@ from tampering import tampered
 
 import grundy
 from grundy.api.explanations import explanation_of
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.positions import proved_move
+from grundy.engine.verify import verify_certificate
+from grundy.kernel.arguments.bounded.argument import CutProof
+from grundy.kernel.certificate import read_proof, written
+from grundy.lift.flat_game import cuts_of, flat_game
 from grundy.limits.budget import Budget
-from grundy.patterns.cuts import CutProof
-from grundy.patterns.kinds import read_proof, written
-from grundy.pipeline.positions import proved_move
-from grundy.rules.flattening import cuts_of, flat_game
 
 ROOT = Path(__file__).parents[2]
 MERGE = grundy.load(ROOT / "examples" / "merge_equal.py")

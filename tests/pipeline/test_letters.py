@@ -15,12 +15,12 @@ from tampering import tampered
 
 import grundy
 from grundy.api.explanations import explanation_of
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
+from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
-from grundy.patterns.kinds import read_proof
-from grundy.pipeline.letters import word_move, word_outcome
-from grundy.rules.ir import Fault
-from grundy.show.programs import plan_of, program_files, read_words
+from grundy.methods.word_dfa.search import word_move, word_outcome
+from grundy.model.ir import Fault
+from grundy.programs import plan_of, program_files, read_words
 
 ROOT = Path(__file__).parents[2]
 EITHER_ONE = ROOT / "examples" / "either_one.py"
@@ -70,10 +70,10 @@ def words(letters, longest):
 
 def assert_right(game, proof, tried):
     """Each outcome is that of brute force, and each named move keeps it."""
-    known, subject = brute_force(game, tried), subject_of(game)
+    known, problem = brute_force(game, tried), subject_of(game)
     for state in (complete(game, word) for word in tried):
         assert word_outcome(proof, state) == known[state], state
-        move = word_move(subject, proof, state, Budget())
+        move = word_move(problem, proof, state, Budget())
         if known[state] != "loss" and [*game(*state)]:
             assert known[move] == {"win": "loss", "draw": "draw"}[known[state]]
 
@@ -167,21 +167,21 @@ def test_a_certificate_cannot_write_the_end_of_the_word_as_a_letter():
 @pytest.mark.parametrize(("source", "letters"), [(LOOPY, "01"), (WALK, "01"), (BAD_CARD, "1ab")])
 def test_draws_marks_and_errors_outside_the_starts(source, letters):
     game, finding = solved(source)
-    subject = subject_of(game)
-    assert_right(game, finding.proof, [w for w in words(letters, 7) if subject.is_start((w,))])
+    problem = subject_of(game)
+    assert_right(game, finding.proof, [w for w in words(letters, 7) if problem.is_start((w,))])
     assert verify_certificate(finding.solution.certificate, game, Budget(), covering=True)
 
 
 def test_a_winner_who_must_avoid_some_losses_does_end_the_game():
     certificate = json.loads((ROOT / "tests/checker/released/v2_word.json").read_text())
     proof, game = read_proof(certificate), grundy.load(ROOT / "examples/card_duel.py")
-    assert proof.aims != proof.readers
+    assert proof.aims != proof.dfas
     assert_right(game, proof, words("AB", 6))
-    subject, state = subject_of(game), ("AB" * 8 + "AA", None)
+    problem, state = subject_of(game), ("AB" * 8 + "AA", None)
     for _ in range(8):
-        shown = word_move(subject, proof, state, Budget())
-        state = max(subject.runner.options(shown), key=lambda it: it[0].count("B"))
-    assert word_move(subject, proof, state, Budget()) is grundy.WIN
+        shown = word_move(problem, proof, state, Budget())
+        state = max(problem.runner.options(shown), key=lambda it: it[0].count("B"))
+    assert word_move(problem, proof, state, Budget()) is grundy.WIN
 
 
 def test_a_cycle_is_not_taken_for_a_win():

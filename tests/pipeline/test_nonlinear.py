@@ -11,10 +11,10 @@ from tampering import tampered
 
 import grundy
 from grundy.api.explanations import explanation_of
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
+from grundy.induction.tool_files import exported
+from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
-from grundy.patterns.kinds import read_proof
-from grundy.show.exporting import exported
 
 TAKE = """
 @game

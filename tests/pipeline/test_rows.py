@@ -12,7 +12,7 @@ from tampering import tampered
 
 import grundy
 from grundy.api.explanations import explanation_of
-from grundy.checker.verifying import verify_certificate
+from grundy.engine.verify import verify_certificate
 from grundy.limits.budget import Budget
 
 STAIRS = """

@@ -6,8 +6,8 @@ from random_games import rules
 from support import ENDS, brute_force, complete, define, solve_here, starts, stated, with_slow
 
 import grundy
+from grundy.engine.positions import proved_move
 from grundy.limits.budget import Budget
-from grundy.pipeline.positions import proved_move
 from grundy.rules.states import make_state
 
 

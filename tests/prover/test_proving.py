@@ -4,17 +4,17 @@ from random_games import rules
 from random_terms import conditions
 from support import brute_force, define, starts
 
+from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
+from grundy.lift.driver import lift
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import differ
 from grundy.logic.evaluation import evaluate
-from grundy.logic.parsing import parse_condition
-from grundy.logic.printing import show
-from grundy.patterns.proof import Pattern
-from grundy.prover.equations import BrokenError
+from grundy.logic.term_parser import parse_condition
+from grundy.logic.term_printer import show
 from grundy.prover.invariant import find_invariants
+from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import NoProofError, Oracle
-from grundy.prover.proving import Prover
-from grundy.rules.lift.lifting import lift
+from grundy.prover.pattern_prover import Prover
 
 
 def prove(source, wins, draws="False"):

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import grundy
-from grundy.reading.text import decode, input_path, lines_of, read_text
+from grundy.readers.text_files import decode, input_path, lines_of, read_text
 
 RULES = "from grundy import game\n@game\ndef take(n):\n    '{}'\n    yield from range(n)\n"
 

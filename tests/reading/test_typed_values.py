@@ -10,7 +10,7 @@ import grundy
 from grundy import GrundyError, Heaps, Row, game
 from grundy.cli.options import read_asked
 from grundy.cli.parser import build_parser
-from grundy.reading.typed_values import read_value
+from grundy.readers.typed_values import read_value
 from grundy.rules.states import StateReader, describe
 
 

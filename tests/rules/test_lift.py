@@ -9,9 +9,9 @@ from random_games import rules
 from support import define, starts, subject_of
 
 import grundy
-from grundy.rules.ir import Fault
-from grundy.rules.lift.lifting import lift
-from grundy.rules.running import Runner
+from grundy.lift.driver import lift
+from grundy.model.ir import Fault
+from grundy.rules.runner import Runner
 
 spec = importlib.util.spec_from_file_location("styles", Path(__file__).with_name("styles.py"))
 spec.loader.exec_module(styles := importlib.util.module_from_spec(spec))
@@ -120,7 +120,7 @@ def test_source_that_changed_after_it_ran_is_not_trusted(tmp_path):
 
 def test_the_ir_is_compared_with_the_real_function(monkeypatch):
     other = lift(define("@game\ndef g(n):\n    if n % 2 and n < 10**9: yield 0"))
-    monkeypatch.setattr("grundy.rules.subject.lift", lambda _: other)
+    monkeypatch.setattr("grundy.lift.problem.lift", lambda _: other)
     game = define("@game\ndef g(n):\n    if n % 2: yield 0")
     assert "behaves otherwise" in subject_of(game).obstacle
 

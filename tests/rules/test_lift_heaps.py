@@ -73,10 +73,10 @@ def game_of(body):
 
 
 def assert_lifted_exactly(game):
-    subject = subject_of(game)
-    assert subject.obstacle is None
+    problem = subject_of(game)
+    assert problem.obstacle is None
     for piles in itertools.chain(some_piles(3, 5), some_piles(5, 2)):
-        lifted = set(subject.rules.options(0, {}, piles, 1000))
+        lifted = set(problem.rules.options(0, {}, piles, 1000))
         assert lifted == {option for [option] in options_of(game, (piles,))}
 
 

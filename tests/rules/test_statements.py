@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import define
 
 from grundy import GrundyError
-from grundy.rules.statements import Statement
+from grundy.lift.statements import Statement
 
 GAME = define("@game\ndef g(a, b, *, m=3): yield")
 PILES = define("@game\ndef g(piles: Heaps): yield")
@@ -23,7 +23,7 @@ PILES = define("@game\ndef g(piles: Heaps): yield")
 )
 def test_a_statement_means_what_python_says(text):
     from grundy.logic.evaluation import evaluate
-    from grundy.reading.formulas import FUNCTIONS
+    from grundy.readers.formulas import FUNCTIONS
 
     statement = Statement(GAME, text, "the claim")
     for a in range(7):

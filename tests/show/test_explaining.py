@@ -27,9 +27,9 @@ import grundy
 from grundy.answer import Solution, Standing
 from grundy.api.explanations import explaining, explanation_of
 from grundy.limits.budget import Budget
+from grundy.methods.heap_folds import pile_cases
+from grundy.render.explanations.replies import Replies
 from grundy.rules.instances import Question
-from grundy.show.explaining import pile_cases
-from grundy.show.explaining.replies import Replies
 
 TESTS = Path(__file__).parents[1]
 EXAMPLES = TESTS.parent / "examples"

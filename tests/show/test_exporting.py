@@ -6,9 +6,9 @@ import pytest
 from support import define
 
 import grundy
-from grundy.automata.deciding import decider_for
+from grundy.automata.automaton_json import read_predicate
+from grundy.automata.decider import decider_for
 from grundy.automata.numeration import ostrowski, read_numeration
-from grundy.automata.storing import read_predicate
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, mul
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, negate

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import grundy
-from grundy.show.reporting.rules_text import rules_text
+from grundy.render.reports.rules_text import rules_text
 
 CELL = """
 @game

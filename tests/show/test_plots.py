@@ -21,14 +21,14 @@ from support import brute_force, define, nim_values, pile_wins, solve_here, star
 
 import grundy
 from grundy.api.plots import file_for
+from grundy.engine.findings import Finding
+from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
-from grundy.patterns.kinds import read_proof
-from grundy.pipeline.findings import Finding
-from grundy.show.pictures import picture
-from grundy.show.plotting.diagrams import draw_automata
-from grundy.show.plotting.grids import draw_sheet
-from grundy.show.plotting.painting import COLOURS, blocks_of, painted
-from grundy.show.plotting.sheets import sheet_of
+from grundy.render.pictures import picture
+from grundy.render.plots.diagrams import draw_automata
+from grundy.render.plots.grids import draw_sheet
+from grundy.render.plots.pixels import COLOURS, blocks_of, painted
+from grundy.render.plots.sheets import sheet_of
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"

@@ -23,17 +23,17 @@ from support import (
 )
 
 import grundy
+from grundy.induction.start_sets import automatic_statement
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof
+from grundy.kernel.arguments.nim_values.value_proof import Periodic, ValueProof
+from grundy.kernel.arguments.row_folds.row_proof import Order, RowPattern, RowProof
+from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import evaluate
 from grundy.logic.terms import var
-from grundy.patterns.kinds import read_proof
-from grundy.patterns.piles import HeapProof
-from grundy.patterns.rows import Order, RowPattern, RowProof
-from grundy.patterns.values import Periodic, ValueProof
-from grundy.pipeline.stating import automatic_statement
-from grundy.pipeline.valued import proved_value
-from grundy.rules.heaps import at_pile, gathered
-from grundy.show.programs import plan_of, program_files, read_words
+from grundy.methods.nim_values.play import proved_value
+from grundy.model.views.heaps import at_pile, gathered
+from grundy.programs import plan_of, program_files, read_words
 
 RELEASED = Path(__file__).parents[1] / "checker" / "released"
 EXAMPLES = Path(__file__).parents[2] / "examples"

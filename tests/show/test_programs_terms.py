@@ -10,18 +10,18 @@ from hypothesis import given, settings
 from programs import LANGUAGES, LARGEST, as_input, built, cases
 from random_terms import numbers
 
-from grundy.automata.deciding import decider_for
+from grundy.automata.decider import decider_for
 from grundy.automata.numeration import read_numeration
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, ge
 from grundy.logic.evaluation import evaluate
-from grundy.logic.parsing import parse_condition, parse_number
+from grundy.logic.term_parser import parse_condition, parse_number
 from grundy.logic.terms import var
-from grundy.show.programs.cpp import cpp_source
-from grundy.show.programs.plans import Gathering, Loop, Plan
-from grundy.show.programs.python import python_source
-from grundy.show.programs.spelling import Speller, safe_names
-from grundy.show.programs.texts import Words
+from grundy.programs.cpp import cpp_source
+from grundy.programs.plans import Gathering, Loop, Plan
+from grundy.programs.python import python_source
+from grundy.programs.speller import Speller, safe_names
+from grundy.programs.texts import Words
 
 NAMES = {"x": "x", "y": "y"}
 NATURALS = all_of(ge(var(name)) for name in NAMES)

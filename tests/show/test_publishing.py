@@ -9,8 +9,8 @@ import textwrap
 import pytest
 
 import grundy
+from grundy.render.reports.rules_text import rules_text
 from grundy.rules.folders import without_folders
-from grundy.show.reporting.rules_text import rules_text
 
 RULES = """
 @game
@@ -101,7 +101,7 @@ def test_rules_within_a_function_come_without_the_rest_of_it(rules_file):
 
 def test_a_script_does_not_show_what_it_has_yet_to_run(rules_file):
     end = (
-        "from grundy.show.reporting.rules_text import *\nprint(rules_text(made))\nSTEPS = 'SECRET'"
+        "from grundy.render.reports.rules_text import *\nprint(rules_text(made))\nSTEPS = 'SECRET'"
     )
     path = rules_file(f"STEPS = (1, 2)\n{RULES}{end}")
     text = subprocess.run([sys.executable, path], capture_output=True, text=True, check=True).stdout

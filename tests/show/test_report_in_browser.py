@@ -10,8 +10,8 @@ from support import brute_force, define, starts, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
-from grundy.show.reporting.board import board_from
-from grundy.show.reporting.page import Missing, Parts, page
+from grundy.render.reports.board import board_from
+from grundy.render.reports.page import Missing, Parts, page
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -44,8 +44,8 @@ def board(tab, tmp_path):
     """Open a page that has only a board, which needs no proof."""
 
     def load(game, *position):
-        subject, absent = subject_of(game), Missing("left out")
-        data = board_from(subject, subject.runner.start(position), Budget())
+        problem, absent = subject_of(game), Missing("left out")
+        data = board_from(problem, problem.runner.start(position), Budget())
         solution = grundy.answer.Solution(game.heading, grundy.Standing.COMPUTED, "search", "")
         (path := tmp_path / "page.html").write_bytes(
             page(game, solution, Parts(absent, absent, data))

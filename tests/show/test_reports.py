@@ -11,16 +11,16 @@ from support import brute_force, complete, define, nim_values, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
+from grundy.render.reports import board as boards
+from grundy.render.reports.board import board_from, usual_board
 from grundy.rules.states import describe
-from grundy.show.reporting import board as boards
-from grundy.show.reporting.board import board_from, usual_board
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def board_at(game, *position):
-    subject = subject_of(game)
-    return board_from(subject, subject.runner.start(position), Budget())
+    problem = subject_of(game)
+    return board_from(problem, problem.runner.start(position), Budget())
 
 
 @settings(max_examples=40)

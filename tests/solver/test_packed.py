@@ -15,17 +15,17 @@ from grundy.solver.packed.engines import Run, engine_for
 
 
 def packed(game, side, may_skew=False):
-    subject = subject_of(game)
-    sides, wanted = (side,) * len(game.position), subject.exact_starts
-    engine = engine_for(subject.ir, sides, wanted, may_skew=may_skew)
+    problem = subject_of(game)
+    sides, wanted = (side,) * len(game.position), problem.exact_starts
+    engine = engine_for(problem.ir, sides, wanted, may_skew=may_skew)
     return engine and Run(engine, game.position, wanted).stored(Budget())
 
 
 def assert_right(game, store, side):
-    positions, subject = starts(game, side), subject_of(game)
-    truth = brute_force(game, filter(subject.is_start, positions))
+    positions, problem = starts(game, side), subject_of(game)
+    truth = brute_force(game, filter(problem.is_start, positions))
     codes = [
-        CODES[truth[complete(game, p)]] if subject.is_start(p) else NOT_A_START for p in positions
+        CODES[truth[complete(game, p)]] if problem.is_start(p) else NOT_A_START for p in positions
     ]
     expected = np.reshape(codes, store.sides)
     assert np.array_equal(store.array(), expected)
@@ -75,9 +75,9 @@ def test_long_rows_agree_with_the_sweep():
 
 @pytest.mark.parametrize("share", [1, 0.2])  # listed to the end, or kept whole from some row on
 def test_rows_that_are_kept_as_a_list_of_words_read_the_same(monkeypatch, share):
-    monkeypatch.setattr("grundy.solver.packed.keeping.SMALL_WORDS", 0)
-    monkeypatch.setattr("grundy.solver.packed.keeping.SPARSE_SHARE", share)
-    monkeypatch.setattr("grundy.solver.packed.rows.BLOCK_CELLS", 500)
+    monkeypatch.setattr("grundy.solver.packed.kept_rows.SMALL_WORDS", 0)
+    monkeypatch.setattr("grundy.solver.packed.kept_rows.SPARSE_SHARE", share)
+    monkeypatch.setattr("grundy.solver.packed.row_sweep.BLOCK_CELLS", 500)
     game = define(
         "@game\ndef g(x, y):\n if x: yield x - 1, y\n yield from ((x, k) for k in range(y))"
     )

@@ -8,7 +8,7 @@ from support import brute_force, define, solve_here, subject_of
 import grundy
 from grundy.limits.budget import Budget
 from grundy.solver.lengths import length_of
-from grundy.solver.tables import Tabulator
+from grundy.solver.tabulator import Tabulator
 
 FLIP = """
 @game(misere={})

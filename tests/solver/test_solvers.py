@@ -9,15 +9,15 @@ from support import brute_force, complete, define, starts, subject_of
 
 import grundy
 from grundy.errors import TooLargeError
+from grundy.lift.driver import lift
 from grundy.limits.budget import Budget
-from grundy.rules.lift.lifting import lift
 from grundy.solver.cells import FINISHED, OUTCOMES
 from grundy.solver.codegen import Writer
 from grundy.solver.order import Order, choose_order
 from grundy.solver.plan import Ray
 from grundy.solver.reference import Reference
 from grundy.solver.sweep import Sweep
-from grundy.solver.tables import Tabulator
+from grundy.solver.tabulator import Tabulator
 
 SIDES = {1: 50, 2: 18, 3: 6}
 
@@ -51,7 +51,7 @@ def test_the_definition_the_reference_and_the_kernel_agree(source):
     assert searched(game, positions) == expected
     assert all(found in ("unknown", expected[p]) for p, found in swept(game, side).items())
     tabulator = Tabulator(subject_of(game))
-    tabulator._sweep = Sweep(tabulator.subject.ir)  # as after a large table
+    tabulator._sweep = Sweep(tabulator.problem.ir)  # as after a large table
     codes = tabulator.starts((range(side),) * len(game.position), Budget())
     assert {position: OUTCOMES[codes[position]] for position in positions} == expected
 
@@ -110,7 +110,7 @@ def test_a_wider_sweep_that_runs_out_of_time_loses_nothing(monkeypatch):
     monkeypatch.setattr(
         Sweep, "run", lambda self, box, *_: run(self, box, budgets.pop() if budgets else Budget(0))
     )
-    monkeypatch.setattr("grundy.solver.tables.MAX_REACH", 0)  # so that no search fills the gaps
+    monkeypatch.setattr("grundy.solver.tabulator.MAX_REACH", 0)  # so that no search fills the gaps
     codes = Tabulator(subject_of(game)).starts((range(20),) * 3, Budget())
     assert set(narrow.values()) == {"win", "loss", "unknown"}
     assert {position: OUTCOMES[codes[position]] for position in narrow} == narrow

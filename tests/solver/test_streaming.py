@@ -9,7 +9,7 @@ import pytest
 from support import define
 
 import grundy
-from grundy.api.tabling import Destination, Tabling
+from grundy.api.table_jobs import Destination, Tabling
 from grundy.limits.budget import Budget
 
 GATED = """

@@ -6,7 +6,7 @@ from support import complete, define, nim_values, starts, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
-from grundy.rules.octal import octal_form
+from grundy.model.views.octal_form import octal_form
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.value_sweep import swept_values
 from grundy.solver.value_tables import octal_values

@@ -17,7 +17,7 @@ from support import brute_force, define, evaluated, nim_values
 
 import grundy
 from grundy.limits.budget import Budget
-from grundy.pipeline.periods import QuickPeriods
+from grundy.methods.nim_values.quick_periods import QuickPeriods
 from grundy.surveys.members import solve_members
 from grundy.surveys.plan import Plan
 from grundy.surveys.ranges import is_range, read_range

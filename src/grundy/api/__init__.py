@@ -11,20 +11,21 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from grundy.answer import Certificate, Check, Solution, Standing, Verification
-from grundy.api import jobs, posing
-from grundy.api.naming import GameLike, load
+from grundy.api import family_jobs as posing
+from grundy.api import jobs
+from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import require_timeout, supervise
 from grundy.long_numbers import any_digits
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
     from grundy.catalog.entry import Entry
-    from grundy.pipeline.findings import Finding
-    from grundy.show.table import Count, Table
+    from grundy.engine.findings import Finding
+    from grundy.render.table import Count, Table
 
 __all__ = [
     "check",
@@ -82,7 +83,7 @@ def solve(
     """
     chosen = load(game).starting_where(where)
     if chosen.family is None:
-        import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each worker
+        import grundy.engine.solve  # noqa: F401  # loaded once here, not again in each worker
 
     asked = [at] if isinstance(at, int | str | frozenset | Sum) else [*at]
     question = Question(chosen.name, asked, values, method, runs, seed, moves, length)
@@ -122,7 +123,7 @@ def check(
     >>> check("race", "d in (2, 3) or d % 5 == 4").counterexample
     (8,)
     """
-    import grundy.pipeline.claims  # noqa: F401  # loaded once here, not again in each worker
+    import grundy.engine.check  # noqa: F401  # loaded once here, not again in each worker
 
     return supervise(
         partial(jobs.checking, load(game).starting_where(where), claim, numeration, values), timeout
@@ -131,7 +132,7 @@ def check(
 
 def _in_this_process(budget: Budget) -> AbstractContextManager[None]:
     """Threads share `sys.stdout`, so beside others the rules' prints are not moved to stderr."""
-    from grundy.api.tabling import working
+    from grundy.api.table_jobs import working
 
     return working(budget) if threading.active_count() == 1 else watching(budget)
 
@@ -152,7 +153,7 @@ def table(
     >>> table("race", 100).wins
     41
     """
-    from grundy.api.tabling import Tabling
+    from grundy.api.table_jobs import Tabling
 
     require_timeout(timeout)
     chosen = load(game).starting_where(where)
@@ -169,7 +170,7 @@ def count_losses(
     >>> count_losses("subtract:1,2", 10**18).losses
     333333333333333334
     """
-    from grundy.api.tabling import Tabling, working
+    from grundy.api.table_jobs import Tabling, working
 
     def job(budget: Budget) -> Iterator["Count"]:
         with working(budget):
@@ -189,7 +190,7 @@ def losing_positions(
     >>> list(itertools.islice(losing_positions("wythoff", 10**18), 4))
     [(0, 0), (1, 2), (2, 1), (3, 5)]
     """
-    from grundy.api.tabling import Tabling
+    from grundy.api.table_jobs import Tabling
 
     chosen = load(game).starting_where(where)
     with _in_this_process(budget := Budget()):

@@ -13,10 +13,10 @@ from grundy.api import jobs
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
-    from grundy.pipeline.findings import Finding
+    from grundy.engine.findings import Finding
 
 __all__ = ["Batch", "solving_lazily"]
 
@@ -106,22 +106,22 @@ def _from_finding(
     spell: Callable[[Any], str],
     budget: Budget,
 ) -> Iterator[Batch]:
-    from grundy.pipeline.bulk import in_bulk
-    from grundy.pipeline.docket import Docket, read_question
-    from grundy.rules.subject import Subject
-    from grundy.solver.tables import Tabulator
+    from grundy.engine.asked import Docket, read_question
+    from grundy.engine.bulk import in_bulk
+    from grundy.lift.problem import Problem
+    from grundy.solver.tabulator import Tabulator
 
-    tabulator = Tabulator(subject := Subject(game, budget), wants_values=question.values)
+    tabulator = Tabulator(problem := Problem(game, budget), wants_values=question.values)
     proof = None if question.moves or question.length else finding.proof
     spare, done = HARD_SHARE * budget.seconds, 0  # hard positions get half of what is left of it
     with watching(budget):
         for batch in batches:
             budget.tick("answering positions", done := done + len(batch))
-            lines = in_bulk(subject, proof, batch, spell, budget)
+            lines = in_bulk(problem, proof, batch, spell, budget)
             others = [place for place in range(len(batch)) if place not in lines]
             for first in range(0, len(others), FEW_POSITIONS):
                 places = others[first : first + FEW_POSITIONS]
-                asked = [read_question(subject, batch[place]) for place in places]
+                asked = [read_question(problem, batch[place]) for place in places]
                 docket = Docket(tabulator, asked, question)
                 deque(docket.apply(finding, budget), maxlen=0)
                 began = time.monotonic()

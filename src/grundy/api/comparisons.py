@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from grundy.answer import Outcome, Printed, Standing
-from grundy.api.naming import GameLike, load
+from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.result import plain
@@ -85,7 +85,7 @@ def compare(
     >>> compare("subtract:1,2", "subtract:1,2,6").position
     (6,)
     """
-    import grundy.pipeline.comparing.trial  # noqa: F401  # loaded once here, not in each worker
+    import grundy.engine.compare.conclusions  # noqa: F401  # loaded once here, not in each worker
 
     return supervise(partial(comparing, load(a), load(b), where, values), timeout)
 
@@ -94,12 +94,12 @@ def comparing(
     a: Game, b: Game, where: Where | None, values: bool, budget: Budget
 ) -> Iterator[Comparison]:
     """Yield ever better comparisons; each is a fair answer if the time ends there."""
-    from grundy.patterns.proof import with_constants
-    from grundy.pipeline.comparing.pairs import Agreement, Pair
-    from grundy.pipeline.comparing.trial import conclusions
-    from grundy.pipeline.moves_text import WIDEST, as_written
+    from grundy.engine.compare.conclusions import conclusions
+    from grundy.engine.compare.pairs import Agreement, Pair
+    from grundy.engine.moves_text import WIDEST, as_written
+    from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
     from grundy.rules.states import describe
-    from grundy.rules.watching import watching
+    from grundy.rules.watchdog import watching
 
     with watching(budget):
         pair = Pair(a, b, where, budget, wants_values=values)

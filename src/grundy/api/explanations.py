@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.answer import Solution
 from grundy.api import jobs
-from grundy.api.naming import GameLike, load
+from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
-    from grundy.show.explaining.explanation import Explanation
+    from grundy.render.explanations.explanation import Explanation
 
 __all__ = ["explain", "explaining", "explanation_of"]
 
@@ -40,7 +40,7 @@ def explain(
     >>> print(explain("subtract:1,2", at=[4]).text.splitlines()[-2])
       move to n=2  move to n=0
     """
-    import grundy.show.explaining.composing  # noqa: F401  # loaded once here, not in each worker
+    import grundy.render.explanations.composition  # noqa: F401  # loaded once here, not in each worker
 
     chosen = load(game).starting_where(where)
     asked = [at] if isinstance(at, int | str | frozenset | Sum) else [*at]
@@ -50,7 +50,7 @@ def explain(
 
 def explanation_of(game: Game, solution: Solution, budget: Budget) -> "Explanation":
     """Explain a solution from its certificate. This runs in the worker."""
-    from grundy.show.explaining.composing import composed, reasons
+    from grundy.render.explanations.composition import composed, reasons
 
     return composed(game, solution, reasons(solution, budget))
 
@@ -59,7 +59,7 @@ def explaining(
     game: Game, question: Question, numeration: jobs.Named, budget: Budget
 ) -> Iterator["Explanation"]:
     """Yield ever fuller explanations; each is a fair answer if the time ends there."""
-    from grundy.show.explaining.composing import composed, outline
+    from grundy.render.explanations.composition import composed, outline
 
     found = None
     with suppress(OutOfTimeError):
@@ -72,16 +72,16 @@ def explaining(
     if not question.at:
         yield explanation_of(game, solution, budget)
     elif finding is not None:
-        from grundy.pipeline.for_all import with_named_constants
-        from grundy.pipeline.solving import read_question
-        from grundy.rules.subject import Subject
-        from grundy.show.explaining.replies import Replies, bare_section
+        from grundy.engine.for_all import with_named_constants
+        from grundy.engine.solve import read_question
+        from grundy.lift.problem import Problem
+        from grundy.render.explanations.replies import Replies, bare_section
 
         game, question = with_named_constants(game, question)
-        replies = Replies(subject := Subject(game, budget), finding)
+        replies = Replies(problem := Problem(game, budget), finding)
         sections = [*map(bare_section, solution.positions)]
         with watching(budget):
             for i, (given, answer) in enumerate(zip(question.at, solution.positions, strict=True)):
                 share = budget.within(0.9 * budget.seconds / (len(sections) - i))
-                sections[i] = replies.section(read_question(subject, given).at, answer, share)
+                sections[i] = replies.section(read_question(problem, given).at, answer, share)
                 yield composed(game, solution, (), sections)

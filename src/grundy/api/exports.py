@@ -5,18 +5,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from grundy.answer import Export
-from grundy.api import jobs, posing
-from grundy.api.naming import GameLike, load
+from grundy.api import family_jobs as posing
+from grundy.api import jobs
+from grundy.api.game_names import GameLike, load
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
-    from grundy.families.scores.proofs import ScoreProof
-    from grundy.patterns.kinds import AnyProof
+    from grundy.kernel.arguments.scores.score_proof import ScoreProof
+    from grundy.kernel.certificate import AnyProof
 
 __all__ = ["export", "exporting"]
 
@@ -60,8 +61,8 @@ def exporting(
 
 
 def _for_tools(game: Game, to: str, numeration: jobs.Named, budget: Budget) -> Iterator[Export]:
-    from grundy.families.scores.proofs import ScoreProof
-    from grundy.show.exporting import FORMATS, exported
+    from grundy.induction.tool_files import FORMATS, exported
+    from grundy.kernel.arguments.scores.score_proof import ScoreProof
 
     *others, last = LANGUAGES if game.family else [*LANGUAGES, *FORMATS]
     if game.family or to not in FORMATS:
@@ -80,7 +81,7 @@ def _programs(
     game: Game, to: str, numeration: jobs.Named, words: str | Sequence[str] | None, budget: Budget
 ) -> Iterator[Export]:
     """A program that runs an automaton stands until a later proof gives a formula."""
-    from grundy.show.programs import plan_of, program_files, read_words
+    from grundy.programs import plan_of, program_files, read_words
 
     printed, best = read_words(words), None
     for proof, reason in _proofs(game, numeration, budget):
@@ -101,8 +102,8 @@ def _proofs(
     game: Game, numeration: jobs.Named, budget: Budget
 ) -> Iterator[tuple["AnyProof | ScoreProof | None", str]]:
     """Yield each proof as it is found, and meanwhile why there is none."""
-    from grundy.families.scores.proofs import read_proof
-    from grundy.pipeline.solving import solve_game
+    from grundy.engine.solve import solve_game
+    from grundy.kernel.arguments.scores.score_proof import read_proof
 
     question = Question(game.name)
     if game.family:

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from grundy.answer import Answer, Certificate, Check, Outcome, Solution, Verification
-from grundy.api import posing
+from grundy.api import family_jobs as posing
 from grundy.api.abridged import abridged, restored
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import CrashError, stream
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
     from grundy.automata.numeration import Numeration
-    from grundy.pipeline.findings import Finding
+    from grundy.engine.findings import Finding
 
 __all__ = [
     "Found",
@@ -59,14 +59,14 @@ def solving(
     game: Game, question: Question, numeration: Named, budget: Budget, *, may_hurry: bool = False
 ) -> Iterator[Found]:
     if game.family in (None, "scores") and any(isinstance(it, dict | Sum) for it in question.at):
-        from grundy.pipeline.for_all import with_named_constants
+        from grundy.engine.for_all import with_named_constants
 
         game, question = with_named_constants(game, question)
     if is_of_family(game, numeration):
         yield from ((result, None) for result in posing.solving(game, question, budget))
         return
-    from grundy.pipeline.for_all import solve_for_all
-    from grundy.pipeline.solving import solve_game
+    from grundy.engine.for_all import solve_for_all
+    from grundy.engine.solve import solve_game
 
     posing.refuse_options(game, question, ("at", "values", "where", "moves", "length"))
     with watching(budget):
@@ -121,15 +121,15 @@ def solved(game: Game, question: Question, numeration: Named, timeout: float | N
 def answering(
     game: Game, finding: "Finding", question: Question, budget: Budget
 ) -> Iterator[Answer]:
-    from grundy.pipeline.docket import read_question
-    from grundy.pipeline.solving import answers
-    from grundy.rules.subject import Subject
-    from grundy.solver.tables import Tabulator
+    from grundy.engine.asked import read_question
+    from grundy.engine.solve import answers
+    from grundy.lift.problem import Problem
+    from grundy.solver.tabulator import Tabulator
 
-    subject = Subject(game, budget)
+    problem = Problem(game, budget)
     with watching(budget):
-        asked = [read_question(subject, *question.at)]
-        for found in answers(Tabulator(subject), finding, asked, question, budget):
+        asked = [read_question(problem, *question.at)]
+        for found in answers(Tabulator(problem), finding, asked, question, budget):
             yield found[0]
 
 
@@ -139,7 +139,7 @@ def checking(
     if is_of_family(game, numeration):
         yield from posing.checking(game, claim, is_value, budget)
         return
-    from grundy.pipeline.claims import check_claim
+    from grundy.engine.check import check_claim
 
     with watching(budget):
         yield from check_claim(game, claim, budget, system_of(numeration), is_value=is_value)
@@ -151,8 +151,8 @@ def verifying(
     covering: bool,
     budget: Budget,
 ) -> Iterator[Verification]:
-    from grundy.checker.verifying import verify_certificate
-    from grundy.patterns.certificate import read_certificate
+    from grundy.engine.verify import verify_certificate
+    from grundy.kernel.arguments.outcomes.outcome_json import read_certificate
 
     if isinstance(certificate, str | os.PathLike):
         certificate = read_certificate(Path(certificate))

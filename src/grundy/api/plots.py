@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grundy.answer import Solution
-from grundy.api import jobs, posing
-from grundy.api.naming import GameLike, load
+from grundy.api import family_jobs as posing
+from grundy.api import jobs
+from grundy.api.game_names import GameLike, load
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
+from grundy.render.pictures import PictureFile, picture, require_format
 from grundy.rules.definition import Game, Where
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
-from grundy.show.pictures import PictureFile, picture, require_format
+from grundy.rules.watchdog import watching
 
 __all__ = ["Request", "drawing", "file_for", "plot", "save", "sheet_picture", "solved"]
 
@@ -97,7 +98,7 @@ def drawing(game: Game, request: Request, suffix: str, budget: Budget) -> Iterat
     if request.automaton:
         yield _automaton_picture(game, question, request, suffix, budget)
         return
-    from grundy.show.plotting.sheets import require_bound
+    from grundy.render.plots.sheets import require_bound
 
     require_bound(upto := 0 if request.upto is None else request.upto)
     solution = None
@@ -111,8 +112,8 @@ def drawing(game: Game, request: Request, suffix: str, budget: Budget) -> Iterat
 def sheet_picture(
     game: Game, request: Request, solution: Solution | None, suffix: str, budget: Budget
 ) -> bytes:
-    from grundy.show.plotting.grids import draw_sheet
-    from grundy.show.plotting.sheets import sheet_of
+    from grundy.render.plots.grids import draw_sheet
+    from grundy.render.plots.sheets import sheet_of
 
     with watching(budget):
         solving = budget.within(SOLVING_SHARE * budget.seconds)
@@ -125,7 +126,7 @@ def _automaton_picture(
 ) -> bytes:
     if request.upto is not None:
         raise GrundyError("an automaton reads numbers of any size, so --upto does not apply")
-    from grundy.show.plotting.diagrams import draw_automata
+    from grundy.render.plots.diagrams import draw_automata
 
     allowed = budget.within(SOLVING_SHARE * budget.seconds)
     _, finding = solved(game, question, request.numeration, allowed)

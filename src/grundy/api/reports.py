@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from grundy.answer import Standing
 from grundy.api.explanations import explanation_of
-from grundy.api.naming import GameLike, load
+from grundy.api.game_names import GameLike, load
 from grundy.api.plots import Request, drawing, file_for, save, sheet_picture, solved
 from grundy.errors import GrundyError, RulesError
 from grundy.files import require_writable
@@ -17,10 +17,10 @@ from grundy.limits.worker import supervise
 from grundy.rules.definition import Game, Where
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question
-from grundy.rules.watching import watching
+from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
-    from grundy.show.reporting.page import Missing
+    from grundy.render.reports.page import Missing
 
 __all__ = ["Page", "page_file", "report", "reporting"]
 
@@ -64,8 +64,8 @@ def page_file(game: Game, path: str | os.PathLike[str] | None) -> Path:
 
 def reporting(game: Game, at: Any, values: bool, budget: Budget) -> Iterator[Page]:
     """Yield ever fuller pages; each is a fair one if the time ends there."""
-    from grundy.pipeline.for_all import with_named_constants
-    from grundy.show.reporting.page import Missing, Parts, page
+    from grundy.engine.for_all import with_named_constants
+    from grundy.render.reports.page import Missing, Parts, page
 
     def share(part: float) -> Budget:
         return budget.within(part * budget.seconds)
@@ -94,7 +94,7 @@ def reporting(game: Game, at: Any, values: bool, budget: Budget) -> Iterator[Pag
 
 def _if_possible(make: Callable[[], T]) -> "T | Missing":
     """A part that cannot be made is left out with its reason; faulty rules are still an error."""
-    from grundy.show.reporting.page import Missing
+    from grundy.render.reports.page import Missing
 
     try:
         return make()
@@ -105,15 +105,15 @@ def _if_possible(make: Callable[[], T]) -> "T | Missing":
 
 
 def _board(game: Game, question: Question, budget: Budget) -> "dict[str, Any] | Missing":
-    from grundy.pipeline.positions import read_state
-    from grundy.rules.subject import Subject
-    from grundy.show.reporting.board import board_from, usual_board
-    from grundy.show.reporting.page import Missing
+    from grundy.engine.positions import read_state
+    from grundy.lift.problem import Problem
+    from grundy.render.reports.board import board_from, usual_board
+    from grundy.render.reports.page import Missing
 
     if game.family:
         return Missing("it is only for games given by moves that are won, lost or drawn")
-    subject = Subject(game, budget)
+    problem = Problem(game, budget)
     with watching(budget):
         if not question.at:
-            return _if_possible(partial(usual_board, subject, budget))
-        return board_from(subject, read_state(subject, *question.at), budget)
+            return _if_possible(partial(usual_board, problem, budget))
+        return board_from(problem, read_state(problem, *question.at), budget)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.automata.automaton import Automaton, Numbers
-from grundy.automata.kernels import Allowance, followed, padded_start
+from grundy.automata.constructions import Allowance, followed, padded_start
 
 __all__ = ["uncovered_word"]
 

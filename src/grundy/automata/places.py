@@ -12,14 +12,14 @@ from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from grundy.automata.automaton import Automaton
-from grundy.automata.kernels import Allowance
+from grundy.automata.constructions import Allowance
 from grundy.automata.numeration import BINARY
 from grundy.automata.sets import NotAutomaticError, Sets
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, among, any_of, choose, eq, gt, modulus_of, negate
 from grundy.logic.evaluation import Point
 from grundy.logic.quantifiers import exists
-from grundy.logic.rewriting import BRANCHING, branches, replace, substitute
+from grundy.logic.substitution import BRANCHING, branches, replace, substitute
 from grundy.logic.terms import Expr, Term, linear_parts, span, var
 
 __all__ = ["Places", "Steps"]

@@ -12,8 +12,8 @@ from functools import reduce
 
 import numpy as np
 
-from grundy.automata.arithmetic import compared
 from grundy.automata.automaton import Automaton
+from grundy.automata.linear_relations import compared
 from grundy.automata.sets import NotAutomaticError, Sets
 from grundy.logic.surds import Surd
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from grundy.automata.automaton import Automaton, require_few_letters
-from grundy.automata.kernels import Allowance, determinise, minimise, product
+from grundy.automata.constructions import Allowance, determinise, minimise, product
 from grundy.automata.numeration import Numeration
 from grundy.logic.evaluation import Point
 

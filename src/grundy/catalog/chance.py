@@ -8,7 +8,7 @@ from grundy.catalog.entry import Entry, checking, family, require_whole
 from grundy.errors import GrundyError
 from grundy.rules.definition import game
 from grundy.rules.instances import Instance
-from grundy.rules.words import WIN, Again, Chance
+from grundy.rules.vocabulary import WIN, Again, Chance
 
 __all__ = ["ENTRIES"]
 

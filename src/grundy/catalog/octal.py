@@ -6,7 +6,7 @@ from typing import Any
 
 from grundy.catalog.entry import Entry, Known, Listed, Period, checking, family
 from grundy.errors import GrundyError, shorten
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
 
 __all__ = ["ENTRIES"]
 

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from grundy.catalog.entry import Entry, Known, family, require_whole
 from grundy.rules.definition import game
-from grundy.rules.words import Heaps
+from grundy.rules.vocabulary import Heaps
 
 __all__ = ["ENTRIES"]
 

@@ -26,7 +26,7 @@ def quantum(
     measures a road. The value is the probability that all roads differ.
     """
     from grundy.families.quantum import Quantum
-    from grundy.reading.typed_values import read_value
+    from grundy.readers.typed_values import read_value
 
     if isinstance(strategy, str):
         strategy = read_value(strategy, "the strategy", is_exact=True)

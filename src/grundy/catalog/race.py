@@ -5,7 +5,7 @@ from typing import Literal
 
 from grundy.catalog.entry import Entry, Known
 from grundy.rules.definition import game
-from grundy.rules.words import LOSS, WIN
+from grundy.rules.vocabulary import LOSS, WIN
 
 __all__ = ["ENTRY"]
 

@@ -20,7 +20,7 @@ from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import CrashError, stream
 from grundy.rules.instances import Question
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
 
 __all__ = ["COMMANDS"]
 

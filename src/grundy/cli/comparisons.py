@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from grundy.api.comparisons import Comparison, comparing
-from grundy.api.naming import load
+from grundy.api.game_names import load
 from grundy.cli.options import read_constant, settings_of
 from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError

@@ -11,8 +11,8 @@ from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import require_writable, write_text
 from grundy.limits.budget import Budget
+from grundy.render.explanations.explanation import Explanation
 from grundy.rules.instances import Question
-from grundy.show.explaining.explanation import Explanation
 
 __all__ = ["COMMANDS"]
 

@@ -15,7 +15,7 @@ from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import require_writable, write_text
 from grundy.limits.budget import Budget
-from grundy.reading.text import read_bytes
+from grundy.readers.text_files import read_bytes
 
 __all__ = ["COMMANDS"]
 

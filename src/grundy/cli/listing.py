@@ -9,8 +9,8 @@ from typing import Any
 from grundy.cli.options import read_asked
 from grundy.cli.position_rows import Columns, PlainRows, position_checker
 from grundy.errors import GrundyError, counted
-from grundy.reading.delimited import Record, Table, column_name, separator_of, split_cells
-from grundy.reading.judge_layouts import Layout, count_in, counted_lists, layout_of, numbers_after
+from grundy.readers.delimited import Record, Table, column_name, separator_of, split_cells
+from grundy.readers.judge_layouts import Layout, count_in, counted_lists, layout_of, numbers_after
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError
 

@@ -7,17 +7,17 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grundy.answer import Outcome, Standing
-from grundy.api.playing import Engine, View
+from grundy.api.play_jobs import Engine, View
 from grundy.cli.typed_moves import meant_steps
-from grundy.families.scores.minimax import outcome_of
+from grundy.engine.moves_text import as_written
+from grundy.engine.play.referee import UnclearError
+from grundy.engine.play.scenes import Advice, Scene, Step, scene_text, step_json, step_text
+from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.limits.budget import OutOfTimeError
-from grundy.patterns.proof import with_constants
-from grundy.pipeline.moves_text import as_written
-from grundy.pipeline.playing.referee import UnclearError
-from grundy.pipeline.playing.turns import Advice, Scene, Step, scene_text, step_json, step_text
 from grundy.result import plain
 from grundy.rules.states import LEFT_BY, State, is_pass, make_state
-from grundy.rules.words import End
+from grundy.rules.vocabulary import End
+from grundy.solver.minimax import outcome_of
 
 __all__ = ["Match"]
 

@@ -4,11 +4,11 @@ import re
 from argparse import Namespace
 from typing import Any
 
-from grundy.api.naming import load
+from grundy.api.game_names import load
 from grundy.errors import GrundyError, TooLargeError, shorten
-from grundy.reading.calculator import MAX_MEMBERS
-from grundy.reading.cell_numbers import is_grouped, without_groups
-from grundy.reading.typed_values import read_coordinates, read_value
+from grundy.readers.calculator import MAX_MEMBERS
+from grundy.readers.cell_numbers import is_grouped, without_groups
+from grundy.readers.typed_values import read_coordinates, read_value
 from grundy.rules.definition import Game
 
 __all__ = ["chosen_game", "read_asked", "read_constant", "read_position", "settings_of"]

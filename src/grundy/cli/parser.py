@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from grundy.errors import GrundyError, shorten
-from grundy.reading.text import input_path
+from grundy.readers.text_files import input_path
 
 __all__ = ["build_parser"]
 
@@ -22,7 +22,7 @@ class _Parser(ArgumentParser):
 
 def _whole(option: str) -> Callable[[str], int]:
     def read(text: str) -> int:
-        from grundy.reading.typed_values import read_integer
+        from grundy.readers.typed_values import read_integer
 
         return read_integer(text, option)
 
@@ -32,7 +32,7 @@ def _whole(option: str) -> Callable[[str], int]:
 def _seconds(text: str) -> float:
     from fractions import Fraction
 
-    from grundy.reading.typed_values import read_value
+    from grundy.readers.typed_values import read_value
 
     value = read_value(text, "--timeout", is_exact=True)
     if value in ("inf", "infinity"):

@@ -11,7 +11,7 @@ from grundy.cli.outputs import protect_game
 from grundy.cli.progress import run_with_progress
 from grundy.files import require_writable
 from grundy.limits.budget import Budget
-from grundy.reading.typed_values import read_value
+from grundy.readers.typed_values import read_value
 
 __all__ = ["COMMANDS"]
 

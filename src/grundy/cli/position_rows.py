@@ -8,9 +8,9 @@ from typing import Any
 
 from grundy.cli.options import read_asked
 from grundy.errors import GrundyError, shorten
-from grundy.reading.brackets import mask_quotes
-from grundy.reading.cell_numbers import is_grouped, read_cell, without_groups
-from grundy.reading.delimited import (
+from grundy.readers.brackets import mask_quotes
+from grundy.readers.cell_numbers import is_grouped, read_cell, without_groups
+from grundy.readers.delimited import (
     HEAD,
     Record,
     Table,

@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from grundy.answer import Standing
-from grundy.api import posing
-from grundy.api.naming import load_from, source_of, without_notation
+from grundy.api import family_jobs as posing
+from grundy.api.game_names import load_from, source_of, without_notation
 from grundy.cli.options import read_constant, settings_of
 from grundy.cli.progress import progress_bar
 from grundy.errors import GrundyError
 from grundy.files import require_writable
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, Progress
 from grundy.limits.worker import require_timeout, supervise
 from grundy.rules.definition import Game
 from grundy.rules.inputs import Recorder
-from grundy.rules.subject import Subject
 from grundy.surveys.cluster import connected, solved_rows
 from grundy.surveys.data import with_data
 from grundy.surveys.plan import MARK, RESULTS, Plan, Row
@@ -75,7 +75,7 @@ def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
         _require_posable(plan, last)
     else:
         posing.refuse_options(last, plan.question(last), ("values", "where"))
-        Subject(last, budget)  # a bad `where`
+        Problem(last, budget)  # a bad `where`
     yield plan
 
 

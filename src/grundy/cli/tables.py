@@ -15,8 +15,8 @@ from grundy.cli.progress import run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable, resuming
 from grundy.limits.budget import Budget
-from grundy.reading.typed_values import read_value
-from grundy.rules.watching import watching
+from grundy.readers.typed_values import read_value
+from grundy.rules.watchdog import watching
 
 __all__ = ["COMMANDS"]
 
@@ -92,7 +92,7 @@ def _job(
         if isinstance(bound, int) and not options.values:
             sys.setswitchinterval(SWITCH_SECONDS)
             stack.enter_context(compiling_ahead(game, bound))
-        from grundy.api.tabling import Destination, Tabling
+        from grundy.api.table_jobs import Destination, Tabling
 
         to = Destination(file, suffix, options.losing, options.packed, is_inline) if file else None
         tabling = Tabling(game, bound, budget, values=options.values)

@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from grundy.cli.options import read_asked, read_position
+from grundy.engine.play.referee import Referee, UnclearError
+from grundy.engine.play.scenes import Scene, Step, parts_in
+from grundy.engine.play.wishes import Piece, Wish
 from grundy.errors import GrundyError, shorten
-from grundy.pipeline.playing.referee import Referee, UnclearError
-from grundy.pipeline.playing.turns import Scene, Step, parts_in
-from grundy.pipeline.playing.wishes import Piece, Wish
-from grundy.reading.typed_values import in_ascii, read_integer, read_value
+from grundy.readers.typed_values import in_ascii, read_integer, read_value
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError, State, StateReader
-from grundy.rules.words import End, Row, Sum
+from grundy.rules.vocabulary import End, Row, Sum
 
 __all__ = ["meant_steps"]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from grundy.logic.arithmetic import add, combine, ite, mod, mul, operation, sub
 from grundy.logic.arrays import Columns, values
 from grundy.logic.conditions import eq
-from grundy.logic.sampling import select
+from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr, names_in, var
 
 __all__ = ["curves", "remainders"]

@@ -9,17 +9,17 @@ import numpy as np
 
 from grundy.automata.automaton import Numbers
 from grundy.guesser.features import length
-from grundy.guesser.fitting import fit
+from grundy.guesser.fit import fit
 from grundy.guesser.hulls import hull
 from grundy.guesser.slopes import quadratics_near
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mod, mul, operation, sub
 from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.conditions import all_of, any_of, eq, ge, ne, negate
-from grundy.logic.printing import show
-from grundy.logic.sampling import select
+from grundy.logic.sample_points import select
 from grundy.logic.surds import Surd, floor_of_multiple
 from grundy.logic.symbols import letters
+from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, var
 
 __all__ = ["Form", "familiar_forms"]

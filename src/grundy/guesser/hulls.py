@@ -11,7 +11,7 @@ from grundy.logic.arithmetic import add, combine, div, mod, operation, sub
 from grundy.logic.arrays import Columns, Mask, holds, values
 from grundy.logic.conditions import all_of, eq
 from grundy.logic.matrices import null_space
-from grundy.logic.sampling import select
+from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr, Term, var
 
 __all__ = ["hull"]

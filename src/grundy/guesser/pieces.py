@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.guesser.features import length
-from grundy.guesser.fitting import fit
+from grundy.guesser.fit import fit
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import combine, div, ite, operation
 from grundy.logic.arrays import Columns, Mask, holds, values
-from grundy.logic.sampling import select
+from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr, var
 
 __all__ = ["piecewise"]

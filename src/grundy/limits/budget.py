@@ -38,6 +38,10 @@ class Budget:
             return self
         return replace(self, end=min(self.end, time.monotonic() + seconds))
 
+    def fueled(self, fuel: float) -> "Budget":
+        """Return a budget that ends after this much work, or with this one if that is sooner."""
+        return self.within(fuel)
+
     def check(self) -> None:
         if self.seconds <= 0:
             raise OutOfTimeError("the time ran out")

@@ -146,7 +146,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             if not name.startswith("<") and linecache.getlines(name, function.__globals__):
                 entries[name] = linecache.cache[name]
             # The lifter, in a higher layer, can find the text of `-c`, the prompt and `%%time`.
-            elif text := import_module("grundy.rules.lift.source").text_of(function):
+            elif text := import_module("grundy.lift.source").text_of(function):
                 typed.setdefault(name, []).append(text)
         for name, texts in typed.items():
             whole = "\n".join(dict.fromkeys(texts))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grundy.logic.arithmetic import add, div, mul, operation, sub
 from grundy.logic.conditions import all_of, conjuncts, disjuncts, ge, negate, runs
-from grundy.logic.rewriting import branching, replace, slope, spread_bounds, substitute
+from grundy.logic.substitution import branching, replace, slope, spread_bounds, substitute
 from grundy.logic.terms import Expr, Term, names_in, subterms, var
 
 __all__ = ["Stretch", "first_solutions", "stretches"]

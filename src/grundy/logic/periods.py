@@ -14,7 +14,7 @@ from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import add, mul, sub
 from grundy.logic.arrays import holds
 from grundy.logic.evaluation import evaluator
-from grundy.logic.rewriting import substitute
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, var
 
 __all__ = ["least_solution", "settled", "window"]

@@ -16,7 +16,7 @@ from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import add, combine, ite, mod, mul, operation, sub
 from grundy.logic.conditions import all_of, any_of, conjuncts, eq, ge, gt, modulus_of, ne, negate
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.rewriting import BRANCHING, branches, rebuilt, replace, slope, substitute
+from grundy.logic.substitution import BRANCHING, branches, rebuilt, replace, slope, substitute
 from grundy.logic.terms import (
     Expr,
     Term,

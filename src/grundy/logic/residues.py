@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from grundy.logic.arithmetic import add, mul
 from grundy.logic.evaluation import Point
-from grundy.logic.rewriting import substitute
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
 
 __all__ = ["has_few_cases", "solve_by_cases"]

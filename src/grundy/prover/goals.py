@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from grundy.answer import Outcome
+from grundy.kernel.arguments.outcomes.outcome_proof import Play
 from grundy.logic.conditions import all_of
 from grundy.logic.terms import Expr
-from grundy.patterns.proof import Play
-from grundy.prover.equations import Equations
+from grundy.model.ir import Move
+from grundy.prover.move_conditions import Equations
 from grundy.prover.oracle import Oracle
 from grundy.prover.strategy import cover
-from grundy.rules.ir import Move
 
 __all__ = ["plays_for"]
 

@@ -17,12 +17,12 @@ from grundy.logic.arithmetic import combine, mod
 from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, conjuncts, eq, ge, ne, negate
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.printing import show
-from grundy.logic.rewriting import substitute
-from grundy.logic.sampling import constants_in, point_at
+from grundy.logic.sample_points import constants_in, point_at
+from grundy.logic.substitution import substitute
+from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, names_in, var
+from grundy.model.ir import IR, Fault, Goto, Move
 from grundy.prover.oracle import Oracle
-from grundy.rules.ir import IR, Fault, Goto, Move
 
 __all__ = ["find_fault", "find_invariants"]
 

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 
-from grundy.automata.choosing import can_read, numeration_for
-from grundy.automata.deciding import decider_for
+from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY, Numeration
+from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, operation, sub
@@ -16,10 +16,10 @@ from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.periods import least_solution
 from grundy.logic.products import UndecidedError, solve_relaxed
 from grundy.logic.residues import has_few_cases, solve_by_cases
-from grundy.logic.rewriting import substitute
-from grundy.logic.sampling import scatter, small_solution
+from grundy.logic.sample_points import scatter, small_solution
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, names_in, var
-from grundy.rules.ir import IR
+from grundy.model.ir import IR
 
 __all__ = ["NoProofError", "Oracle"]
 

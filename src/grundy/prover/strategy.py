@@ -6,19 +6,19 @@ from functools import partial
 import numpy as np
 
 from grundy.answer import Outcome
+from grundy.kernel.arguments.outcomes.outcome_proof import Play, Strategy
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, holds
 from grundy.logic.conditions import any_of, negate
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.printing import show
-from grundy.logic.rewriting import substitute
-from grundy.logic.sampling import point_at, select
+from grundy.logic.sample_points import point_at, select
+from grundy.logic.substitution import substitute
+from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, free_subterms, is_linear, is_linear_step, var
-from grundy.patterns.proof import Play, Strategy
-from grundy.prover.equations import BrokenError, Equations
+from grundy.model.ir import IR, Fault
+from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.witnesses import generalise
-from grundy.rules.ir import IR, Fault
 
 __all__ = ["cover", "find_strategy"]
 

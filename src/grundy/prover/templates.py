@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grundy.answer import Outcome
+from grundy.kernel.arguments.outcomes.outcome_proof import Ranks
 from grundy.logic.arithmetic import combine, ite, mod
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, negate
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.sampling import constants_in
+from grundy.logic.sample_points import constants_in
 from grundy.logic.terms import Expr, Term, names_in, subterms, var
-from grundy.patterns.proof import Ranks
-from grundy.prover.equations import Equations, descends, wins_at_once
+from grundy.model.ir import IR
+from grundy.prover.move_conditions import Equations, descends, wins_at_once
 from grundy.prover.oracle import NoProofError, Oracle
-from grundy.rules.ir import IR
 
 __all__ = ["Sample", "Spot", "Template", "splits_for"]
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from grundy.logic.arithmetic import add, combine, div, mod, mul, sub
 from grundy.logic.conditions import modulus_of
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.rewriting import branching, replace, slope, substitute
+from grundy.logic.substitution import branching, replace, slope, substitute
 from grundy.logic.terms import Expr, Term, linear_parts, subterms
 
 __all__ = ["generalise"]

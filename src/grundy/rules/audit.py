@@ -17,7 +17,7 @@ from grundy.errors import RulesError, shorten
 from grundy.rules.definition import Game
 from grundy.rules.hidden_state import Hazard, Risk, hazards_of
 from grundy.rules.states import Option, State, describe
-from grundy.rules.words import Score, Sum
+from grundy.rules.vocabulary import Score, Sum
 
 __all__ = ["Audit", "require_no_iterator"]
 
@@ -35,13 +35,13 @@ class Listing(Protocol):
 
 
 def require_no_iterator(
-    function: FunctionType, given: Mapping[str, Any], subject: str = "the rules"
+    function: FunctionType, given: Mapping[str, Any], problem: str = "the rules"
 ) -> list[Hazard]:
     """Return the lesser hazards, or raise RulesError."""
     hazards = hazards_of(function, given)
     if hazards and hazards[0].risk is Risk.ITERATOR:
         raise RulesError(
-            f"{hazards[0].place}: {subject} must depend on the position alone, "
+            f"{hazards[0].place}: {problem} must depend on the position alone, "
             f"but this line {hazards[0].what}"
         )
     return hazards

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeAlias, overload
 from grundy.errors import GrundyError, RulesError, shorten
 from grundy.rules.folders import without_folders
 from grundy.rules.instances import Instance
-from grundy.rules.words import Again, Chance, Heaps, Row, Score, words_in
+from grundy.rules.vocabulary import Again, Chance, Heaps, Row, Score, words_in
 
 __all__ = ["MAX_BLOCKING", "Game", "Prepare", "Where", "game", "posed", "suggest"]
 

@@ -10,7 +10,7 @@ from grundy.answer import Outcome
 from grundy.errors import shorten
 from grundy.rules.definition import Game
 from grundy.rules.typed_equality import make_state
-from grundy.rules.words import DRAW, LOSS, WIN, Again, Chance, End, Row, Score, Sum
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Row, Score, Sum
 
 __all__ = [
     "LEFT_BY",

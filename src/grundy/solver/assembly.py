@@ -16,7 +16,7 @@ from grundy.logic.conditions import runs
 from grundy.logic.evaluation import MAX_TRIPS
 from grundy.logic.recurrences import value_at
 from grundy.logic.terms import Expr, Term, bound_by, span, var
-from grundy.native.translating import INTRINSICS
+from grundy.native.translator import INTRINSICS
 
 __all__ = ["LIMIT", "PRELUDE", "Assembler", "Register"]
 

@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 from grundy.logic.arithmetic import add, combine, mul, sub
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, negate
-from grundy.logic.rewriting import is_impossible
+from grundy.logic.substitution import is_impossible
 from grundy.logic.terms import Expr, span, var
-from grundy.rules.ir import IR, Fault, Goto, Move
-from grundy.rules.words import DRAW, LOSS, WIN, End
+from grundy.model.ir import IR, Fault, Goto, Move
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, End
 from grundy.solver import cells
 from grundy.solver.assembly import PRELUDE, Assembler, Register
 from grundy.solver.distinct import without_repeats

@@ -18,9 +18,9 @@ from grundy.errors import RulesError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, State, is_pass, size_of
-from grundy.rules.words import LOSS, WIN, Sum
+from grundy.rules.vocabulary import LOSS, WIN, Sum
 from grundy.solver.cells import CODES, OUTCOMES, UNKNOWN, UNKNOWN_VALUE
-from grundy.solver.sifting import Sifter
+from grundy.solver.sifter import Sifter
 
 __all__ = ["descended"]
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from grundy.errors import TooLargeError
 from grundy.logic.conditions import all_of, any_of, eq, gt, negate
 from grundy.logic.counters import first_solutions
-from grundy.logic.rewriting import is_impossible
+from grundy.logic.substitution import is_impossible
 from grundy.logic.terms import Expr, var
-from grundy.rules.ir import IR, Fault, Goto, Move
+from grundy.model.ir import IR, Fault, Goto, Move
 
 __all__ = ["without_repeats"]
 

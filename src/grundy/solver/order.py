@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
-from grundy.rules.ir import IR, Goto
-from grundy.rules.lift.crosscheck import sample_states
+from grundy.lift.crosscheck import sample_states
+from grundy.model.ir import IR, Goto
 
 __all__ = ["Order", "choose_order", "only_falls"]
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 from grundy.logic.arithmetic import add, mul, operation, sub
 from grundy.logic.conditions import all_of, conjuncts, ge, gt, negate
 from grundy.logic.counters import Stretch, stretches
-from grundy.logic.rewriting import branching, is_impossible, replace, slope, substitute
+from grundy.logic.substitution import branching, is_impossible, replace, slope, substitute
 from grundy.logic.terms import Expr, is_linear, linear_parts, names_in, subterms, var
-from grundy.rules.ir import Goto, Loop, Move, Target, counter_name
+from grundy.model.ir import Goto, Loop, Move, Target, counter_name
 from grundy.solver.order import Order
 
 __all__ = ["Action", "Ray", "Repeat", "Step", "plan", "rays_in", "staged"]

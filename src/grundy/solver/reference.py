@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from grundy.answer import Outcome
 from grundy.limits.budget import Budget
-from grundy.rules.running import Runner
+from grundy.rules.runner import Runner
 from grundy.rules.states import LEFT_BY, Option
-from grundy.rules.words import LOSS, WIN, Sum
+from grundy.rules.vocabulary import LOSS, WIN, Sum
 from grundy.solver.sums import Sums
 
 __all__ = ["Reference"]

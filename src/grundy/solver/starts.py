@@ -6,21 +6,21 @@ import numpy as np
 
 from grundy.errors import RulesError
 from grundy.limits.budget import Budget
-from grundy.rules.ir import IR
-from grundy.rules.words import Sum
+from grundy.model.ir import IR
+from grundy.rules.vocabulary import Sum
 from grundy.solver.cells import CODES
-from grundy.solver.listing import listed_positions
+from grundy.solver.listed_starts import listed_positions
 from grundy.solver.packed.ahead import PACKED_CELLS
 from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.stores import Dense
-from grundy.solver.tables import Tabulator
+from grundy.solver.tabulator import Tabulator
 
 __all__ = ["dense_starts", "packed_run"]
 
 
 def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> Run | None:
     """Return a run that keeps a bit a position, if one applies and pays."""
-    subject, game = tabulator.subject, tabulator.subject.game
+    problem, game = tabulator.problem, tabulator.problem.game
     size = len(game.position)
     if (
         tabulator.wants_values
@@ -28,7 +28,7 @@ def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> R
         or (bound + 1) ** size < PACKED_CELLS[size > 1]
     ):
         return None
-    if (ir := subject.ir) is None or (starts := subject.exact_starts) is None:
+    if (ir := problem.ir) is None or (starts := problem.exact_starts) is None:
         return None
     engine = engine_for(ir, (bound + 1,) * size, starts, may_skew=may_skew)
     tabulator.is_unpacked = engine is None
@@ -36,7 +36,7 @@ def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> R
 
 
 def dense_starts(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
-    subject, game = tabulator.subject, tabulator.subject.game
+    problem, game = tabulator.problem, tabulator.problem.game
     if tabulator.wants_values or _splits(tabulator, bound):
         from grundy.solver.value_tables import start_values
 
@@ -48,8 +48,8 @@ def dense_starts(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
                 return Dense(values.codes)
     if game.is_numeric:
         return Dense(tabulator.starts((range(bound + 1),) * len(game.position), budget))
-    listed = listed_positions(subject, bound, None if tabulator.is_one_off else subject.budget)
-    states = [*map(subject.runner.start, listed)]
+    listed = listed_positions(problem, bound, None if tabulator.is_one_off else problem.budget)
+    states = [*map(problem.runner.start, listed)]
     if (codes := tabulator.by_descent(states, len(states), budget)) is None:
         codes = np.array([CODES[it] for it in tabulator.solve(states, budget)], dtype=np.int8)
     return Dense(codes, False, listed)
@@ -57,10 +57,10 @@ def dense_starts(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
 
 def _splits(tabulator: Tabulator, bound: int) -> bool:
     """Tell whether the outcomes follow from nim-values, and a table of this size needs them."""
-    game = tabulator.subject.game
+    game = tabulator.problem.game
     if not game.is_numeric or game.passes or game.misere:
         return False
     is_large = (bound + 1) ** len(game.position) >= 100
-    if (rules := tabulator.subject.rules) is None:  # few heaps may have very many options
+    if (rules := tabulator.problem.rules) is None:  # few heaps may have very many options
         return (is_large or tabulator.is_one_off) and Sum in game.words and game.blocking == 1
     return is_large and isinstance(rules, IR) and rules.splits and not rules.has_ends

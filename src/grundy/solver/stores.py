@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from grundy.answer import Outcome
 from grundy.errors import TooLargeError
+from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.limits.budget import Budget, usable_memory
-from grundy.patterns.proof import with_constants
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES, UNKNOWN, UNKNOWN_VALUE
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from grundy.errors import RulesError
 from grundy.limits.budget import Budget
-from grundy.rules.running import Runner
+from grundy.rules.runner import Runner
 from grundy.rules.states import Option, State, is_pass
-from grundy.rules.words import End, Sum
-from grundy.solver.values import NimValues
+from grundy.rules.vocabulary import End, Sum
+from grundy.solver.nim_values import NimValues
 
 __all__ = ["Sums"]
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
-from grundy.native.compiling import TIDYING, Compiled
-from grundy.rules.ir import IR
+from grundy.model.ir import IR
+from grundy.native.compiler import TIDYING, Compiled
 from grundy.solver.cells import BLANK, DRAWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, STALE, Ring, Writer

@@ -8,7 +8,7 @@ from typing import Any
 from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, counted
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.definition import Game
-from grundy.rules.running import MAX_OPTIONS, Expired, Runner
+from grundy.rules.runner import MAX_OPTIONS, Expired, Runner
 from grundy.rules.states import Option, State
 from grundy.solver.turns import Size
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
 from grundy.rules.states import State
-from grundy.rules.words import Row, Sum
+from grundy.rules.vocabulary import Row, Sum
 
 __all__ = ["Pace", "Size", "measure", "quick_turns", "renewed", "turns"]
 

@@ -16,9 +16,9 @@ from collections.abc import Sequence
 from grundy.logic.arithmetic import add, combine, div, mul, operation, sub
 from grundy.logic.conditions import all_of, ge, gt, negate
 from grundy.logic.terms import Expr, var
-from grundy.native.translating import translated
-from grundy.native.words import Ints, Words, lowest_one
-from grundy.rules.ir import IR, Goto, Move, Split, parts_of
+from grundy.model.ir import IR, Goto, Move, Split, parts_of
+from grundy.native.machine_words import Ints, Words, lowest_one
+from grundy.native.translator import translated
 from grundy.solver.assembly import PRELUDE, Assembler, Register
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.order import Order

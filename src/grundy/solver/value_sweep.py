@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress
-from grundy.native.compiling import TIDYING, UNROLLING, Compiled
+from grundy.model.ir import IR
+from grundy.native.compiler import TIDYING, UNROLLING, Compiled
 from grundy.native.threads import alongside, in_parallel
-from grundy.rules.ir import IR
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.order import Order, choose_order, only_falls

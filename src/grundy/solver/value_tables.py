@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 
 from grundy.errors import GrundyError, TooLargeError
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.model.ir import IR
+from grundy.model.views.octal_form import Octal, octal_form
 from grundy.rules.definition import Game
-from grundy.rules.ir import IR
-from grundy.rules.octal import Octal, octal_form
 from grundy.solver.cells import NOT_A_START, UNKNOWN_VALUE
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
-from grundy.solver.listing import listed_positions
-from grundy.solver.octal import OctalValues
+from grundy.solver.listed_starts import listed_positions
+from grundy.solver.nim_values import IRValues
+from grundy.solver.octal_values import OctalValues
 from grundy.solver.stores import Dense, check_size, count_of, slices
-from grundy.solver.tables import BYTES_PER_SEARCHED_STATE, Tabulator
+from grundy.solver.tabulator import BYTES_PER_SEARCHED_STATE, Tabulator
 from grundy.solver.value_sweep import swept_values
-from grundy.solver.values import IRValues
 
 __all__ = ["box_values", "octal_values", "start_values"]
 
@@ -61,19 +61,19 @@ def box_values(ir: IR, side: int, budget: Budget, checkpoint: Checkpoint = NOWHE
 
 
 def start_values(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
-    subject, game = tabulator.subject, tabulator.subject.game
+    problem, game = tabulator.problem, tabulator.problem.game
     _require_values(game)
     if not game.is_numeric:
-        listed = listed_positions(subject, bound)
+        listed = listed_positions(problem, bound)
         return Dense(_searched(tabulator, listed, budget), True, listed)
     shape = (bound + 1,) * len(game.position)
     check_size((bound + 1) ** len(shape), 2)
     if (cells := _compiled(tabulator, bound + 1, budget)) is None:
         cells = np.full(shape, UNKNOWN_VALUE, dtype=np.int32)
     first, *others = map(np.arange, shape)
-    for part in slices(shape) if subject.wheres else ():
+    for part in slices(shape) if problem.wheres else ():
         columns = dict(zip(game.position, np.ix_(first[part], *others), strict=True))
-        cells[part][~subject.starts_among(columns)] = NOT_A_START
+        cells[part][~problem.starts_among(columns)] = NOT_A_START
     if budget.seconds > 0 and cells.min() == UNKNOWN_VALUE:  # the real rules raise any errors
         check_size(count_of(cells, UNKNOWN_VALUE), BYTES_PER_SEARCHED_STATE)
         places, cells = np.argwhere(cells == UNKNOWN_VALUE), cells.astype(np.int32)
@@ -82,19 +82,19 @@ def start_values(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
 
 
 def _searched(tabulator: Tabulator, positions: Sequence[Any], budget: Budget) -> NDArray[Any]:
-    states = [*map(tabulator.subject.runner.start, positions)]
+    states = [*map(tabulator.problem.runner.start, positions)]
     found = tabulator.by_descent(states, len(states), budget, wants_values=True)
     return tabulator.reference.sums.values.listed(states, budget) if found is None else found
 
 
 def _compiled(tabulator: Tabulator, side: int, budget: Budget) -> NDArray[Any] | None:
-    subject, size = tabulator.subject, len(tabulator.subject.game.position)
-    if side**size < SEARCHED_CELLS or not isinstance(subject.rules, IR) or subject.game.passes:
+    problem, size = tabulator.problem, len(tabulator.problem.game.position)
+    if side**size < SEARCHED_CELLS or not isinstance(problem.rules, IR) or problem.game.passes:
         return None
     with suppress(TooLargeError):
-        if subject.reduction is None:
-            return box_values(subject.rules, side, budget, tabulator.checkpoint)
-        own = box_values(subject.reduction.pile, side, budget, tabulator.checkpoint)
+        if problem.reduction is None:
+            return box_values(problem.rules, side, budget, tabulator.checkpoint)
+        own = box_values(problem.reduction.pile, side, budget, tabulator.checkpoint)
         cells: NDArray[Any] = reduce(np.bitwise_xor, np.ix_(*[own] * size))
         for axis in range(size):
             np.moveaxis(cells, axis, 0)[own < 0] = UNKNOWN_VALUE

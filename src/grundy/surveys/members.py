@@ -12,17 +12,17 @@ import numpy as np
 
 from grundy.answer import Solution, Standing
 from grundy.api import jobs
+from grundy.engine.findings import Finding
 from grundy.errors import GrundyError, TooLargeError
-from grundy.guesser.values import repeat_along
+from grundy.guesser.value_formulas import repeat_along
+from grundy.kernel.arguments.bounded.argument import CutProof
+from grundy.kernel.arguments.outcomes.outcome_proof import Proof
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import CrashError, supervise
 from grundy.logic.arrays import holds
 from grundy.logic.periods import window
 from grundy.logic.terms import is_linear
-from grundy.patterns.cuts import CutProof
-from grundy.patterns.proof import Proof
-from grundy.pipeline.findings import Finding
-from grundy.pipeline.periods import QuickPeriods
+from grundy.methods.nim_values.quick_periods import QuickPeriods
 from grundy.result import Result
 from grundy.rules.definition import Game
 from grundy.surveys.plan import RESULTS, Plan, Row
@@ -58,7 +58,7 @@ def failed(plan: Plan, number: int, error: Exception) -> Row:
 
 
 def _rows(plan: Plan, numbers: Sequence[int], budget: Budget) -> Iterator[list[Row]]:
-    import grundy.pipeline.solving  # noqa: F401  # loaded once here, not again in each child
+    import grundy.engine.solve  # noqa: F401  # loaded once here, not again in each child
 
     os.environ["GRUNDY_THREADS"] = "1"  # the other cores have workers of their own
     game, rows, end = plan.game(), [], time.monotonic() + SLICE_SECONDS

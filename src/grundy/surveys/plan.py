@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from grundy.api.naming import load_from
+from grundy.api.game_names import load_from
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.surveys.ranges import Values

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grundy.errors import GrundyError, TooLargeError, shorten
-from grundy.reading.typed_values import read_value
+from grundy.readers.typed_values import read_value
 
 __all__ = ["MAX_MEMBERS", "Subsets", "Values", "is_range", "read_range", "require_few"]
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 from grundy.errors import GrundyError
 from grundy.files import replacing
-from grundy.reading.text import decode
+from grundy.readers.text_files import decode
 from grundy.surveys.plan import MARK, RESULTS, VERSION, Plan, Row
 
 __all__ = ["Sheet", "write_csv"]

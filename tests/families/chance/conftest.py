@@ -1,7 +1,7 @@
 import pytest
 
 import grundy
-from grundy.api import posing
+from grundy.api import family_jobs as posing
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

@@ -11,8 +11,8 @@ from tampering import tampered
 
 import grundy
 from grundy import Again, Score
-from grundy.api import posing
-from grundy.families.scores.verifying import verify_scores
+from grundy.api import family_jobs as posing
+from grundy.kernel.arguments.scores.argument import verify_scores
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

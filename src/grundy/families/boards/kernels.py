@@ -34,7 +34,7 @@ from grundy.families.boards.memory import (
     source_of,
     view,
 )
-from grundy.native.words import Words
+from grundy.native.machine_words import Words
 
 __all__ = ["STEP", "enter"]
 

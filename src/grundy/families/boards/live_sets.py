@@ -4,7 +4,7 @@ Routines reorder `sets[:count]` and never change it, so a caller's own prefix st
 """
 
 from grundy.families.boards.memory import ALL_URGENT, COVERED, SPENT, URGENT
-from grundy.native.words import Words, lowest_one
+from grundy.native.machine_words import Words, lowest_one
 
 __all__ = ["can_be_stopped", "clear", "count_ones", "heaviest", "keep_live", "weigh"]
 

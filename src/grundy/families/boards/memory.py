@@ -4,7 +4,7 @@ Like the kernels, this is written in `native.words` and also runs as plain Pytho
 masks of any width. So masks are never ordered for a result, and arrays are never sliced.
 """
 
-from grundy.native.words import Words, lowest_one
+from grundy.native.machine_words import Words, lowest_one
 
 __all__ = [
     "ALLOWED",

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.boards.board import Board
-from grundy.reading.text import lines_of, read_text, visible
+from grundy.readers.text_files import lines_of, read_text, visible
 from grundy.rules.definition import suggest
 
 __all__ = ["read_pg"]

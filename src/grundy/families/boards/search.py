@@ -68,7 +68,7 @@ class Search:
     def _compile(self) -> None:
         import numpy as np
 
-        from grundy.native.compiling import kernel
+        from grundy.native.compiler import kernel
 
         self._enter = kernel(kernels.enter)
         self._array = array = functools.partial(np.array, dtype=np.uint64)

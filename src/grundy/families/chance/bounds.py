@@ -10,7 +10,7 @@ from grundy.families.chance.chances import Chances, Figure
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.kernels import ONE, order_states, raise_bounds
 from grundy.families.chance.lotteries import DRAWN, ENDS, WON
-from grundy.native.compiling import kernel
+from grundy.native.compiler import kernel
 
 __all__ = ["Bounds"]
 

@@ -9,7 +9,7 @@ from grundy.families.chance.chances import NARROW
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.wording import Found
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.rules.words import Score
+from grundy.rules.vocabulary import Score
 
 __all__ = ["EXACT_STATES", "computed"]
 

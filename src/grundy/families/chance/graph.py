@@ -11,7 +11,7 @@ from grundy.errors import RulesError, shorten
 from grundy.families.chance.lotteries import CERTAIN, ENDS, LOST, WON, LotteryReader, Move
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
-from grundy.rules.running import Runner
+from grundy.rules.runner import Runner
 from grundy.rules.states import describe
 
 __all__ = ["Graph"]

@@ -4,7 +4,7 @@
 2s + 1 what the other player is. Both only ever rise, so they hold whenever the work stops.
 """
 
-from grundy.native.words import Ints
+from grundy.native.machine_words import Ints
 
 __all__ = ["ONE", "order_states", "raise_bounds"]
 

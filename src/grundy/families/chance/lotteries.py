@@ -12,7 +12,7 @@ from grundy.errors import shorten
 from grundy.families.chance.weights import Odds, exact_number, probabilities
 from grundy.rules.definition import Game
 from grundy.rules.states import ShapeError, State, StateReader
-from grundy.rules.words import DRAW, LOSS, WIN, Again, Chance, End, Score, Sum
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Score, Sum
 
 __all__ = ["CERTAIN", "DRAWN", "ENDS", "LOST", "WON", "LotteryReader", "Move"]
 

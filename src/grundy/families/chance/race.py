@@ -15,7 +15,7 @@ from grundy.result import Result
 from grundy.rules.definition import Game, game
 from grundy.rules.instances import Instance, Question
 from grundy.rules.states import ShapeError
-from grundy.rules.words import WIN, Chance
+from grundy.rules.vocabulary import WIN, Chance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -13,7 +13,7 @@ from grundy.families.chance.wording import position_of, worded
 from grundy.limits.budget import Budget
 from grundy.result import Result
 from grundy.rules.definition import Game
-from grundy.rules.words import Score
+from grundy.rules.vocabulary import Score
 from grundy.solver.timed import NOT_SEARCHED, SETBACKS, why_not
 from grundy.solver.turns import measure
 

@@ -43,7 +43,7 @@ def _least_starts(game: Game) -> list[State]:
     )
     positions = itertools.islice(positions, TRIED_STARTS)
     if game.wheres:
-        from grundy.rules.statements import Statement
+        from grundy.lift.statements import Statement
 
         for where in game.wheres:
             positions = filter(Statement(game, where, "`where`").holds, positions)

@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from grundy.errors import GrundyError, shorten
-from grundy.reading.cell_numbers import is_grouped, read_cell, without_groups
-from grundy.reading.delimited import Record, Table, is_total, separator_of, split_cells
-from grundy.reading.judge_layouts import Layout, count_in, layout_of
+from grundy.readers.cell_numbers import is_grouped, read_cell, without_groups
+from grundy.readers.delimited import Record, Table, is_total, separator_of, split_cells
+from grundy.readers.judge_layouts import Layout, count_in, layout_of
 
 __all__ = ["read_numbers"]
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from grundy.answer import Certificate, Check, Verdict
 from grundy.automata.sets import NotAutomaticError
-from grundy.checker.checking import decide
+from grundy.engine.counterexamples import Counterexample, Refuter
 from grundy.errors import TooLargeError
 from grundy.families.lights.claims import differs_from
 from grundy.families.lights.growth import METHOD, Growth
+from grundy.kernel.deciders import decide
+from grundy.lift.problem import Problem
+from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
-from grundy.logic.printing import show
+from grundy.logic.term_printer import show
 from grundy.logic.terms import is_linear
-from grundy.pipeline.counterexamples import Counterexample, Refuter
 from grundy.prover.oracle import NoProofError, Oracle
-from grundy.rules.statements import Statement
-from grundy.rules.subject import Subject
 
 __all__ = ["verdicts"]
 
@@ -74,7 +74,7 @@ def _counterexample(
         raise NoProofError("it cannot be followed for all n at once")
     if not is_linear(condition) and claim.obstacle:
         raise NoProofError(claim.obstacle)
-    ir = Subject(claim.game, budget).ir
+    ir = Problem(claim.game, budget).ir
     assert ir is not None
     refuter = Refuter(claim, Oracle(ir, budget), decide, lambda at: growth.at(*at), lambda _: True)
     try:

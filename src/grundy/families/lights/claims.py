@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from grundy.families.lights.growth import Growth
+from grundy.lift.statements import Statement
 from grundy.logic.arithmetic import add, div, ite, mod, mul, operation
 from grundy.logic.conditions import all_of, any_of, eq, ge, ne
-from grundy.logic.rewriting import substitute
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, var
 from grundy.rules.definition import Where, game
-from grundy.rules.statements import Statement
 
 __all__ = ["differs_from", "statement"]
 

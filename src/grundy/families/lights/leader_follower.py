@@ -13,7 +13,7 @@ from grundy.errors import GrundyError, RulesError, TooLargeError, shorten
 from grundy.limits.budget import Budget
 from grundy.result import Result
 from grundy.rules.instances import Instance, Question
-from grundy.rules.running import blame
+from grundy.rules.runner import blame
 
 __all__ = ["METHOD", "LeaderFollower", "Line", "improvements"]
 

@@ -13,7 +13,7 @@ from grundy.families.minority.kernels import play
 from grundy.families.minority.rules import MAX_BYTES, Rules
 from grundy.families.minority.runs import Measures, Run
 from grundy.limits.budget import Budget
-from grundy.native.compiling import kernel
+from grundy.native.compiler import kernel
 from grundy.native.threads import in_parallel, thread_count
 
 __all__ = ["CONFIDENCE", "Estimate", "Sample", "sampling", "student_factor"]

@@ -5,7 +5,7 @@ strategy, then by agent. Its length is the `width`. Strategies are ranked by the
 turns in which they did not name the winning room, which orders them as their points do.
 """
 
-from grundy.native.words import Bytes, Ints, Words, count_ones
+from grundy.native.machine_words import Bytes, Ints, Words, count_ones
 
 __all__ = ["LANES", "play"]
 

@@ -10,7 +10,7 @@ from grundy.families.minority.kernels import LANES, play
 from grundy.families.minority.rooms import ring_of
 from grundy.families.minority.rules import Rules
 from grundy.limits.budget import Budget
-from grundy.native.compiling import kernel
+from grundy.native.compiler import kernel
 
 __all__ = ["Measures", "Run", "Turns"]
 

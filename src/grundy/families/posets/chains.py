@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from grundy.errors import GrundyError, shorten
-from grundy.reading.brackets import mask_groups, split_outside
-from grundy.reading.cell_numbers import SPREADSHEET_ERROR
-from grundy.reading.delimited import unquoted
+from grundy.readers.brackets import mask_groups, split_outside
+from grundy.readers.cell_numbers import SPREADSHEET_ERROR
+from grundy.readers.delimited import unquoted
 
 __all__ = ["Edge", "arrows_in", "element_named", "linked", "parse_edges"]
 

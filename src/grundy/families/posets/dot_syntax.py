@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grundy.families.posets.chains import arrows_in
-from grundy.reading.brackets import mask_quotes, split_outside
-from grundy.reading.delimited import Record, Table, separator_of
+from grundy.readers.brackets import mask_quotes, split_outside
+from grundy.readers.delimited import Record, Table, separator_of
 
 __all__ = ["bare_rows"]
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from grundy.errors import shorten
 from grundy.families.posets.chains import Edge, arrows_in
-from grundy.reading.brackets import mask_groups, split_outside
-from grundy.reading.cell_numbers import is_grouped, without_groups
-from grundy.reading.delimited import Record, Table, is_total, separator_of
+from grundy.readers.brackets import mask_groups, split_outside
+from grundy.readers.cell_numbers import is_grouped, without_groups
+from grundy.readers.delimited import Record, Table, is_total, separator_of
 
 __all__ = ["LOWER", "UPPER", "Entry", "refuse_doubts"]
 

@@ -11,7 +11,7 @@ from grundy.families.posets.chains import Edge, arrows_in, element_named, linked
 from grundy.families.posets.dot_syntax import bare_rows
 from grundy.families.posets.edge_doubts import LOWER, UPPER, Entry, refuse_doubts
 from grundy.families.posets.orders import require_size
-from grundy.reading.delimited import (
+from grundy.readers.delimited import (
     HEAD,
     Record,
     Table,

@@ -7,7 +7,7 @@ position and two sets to work in.
 
 from typing import Any
 
-from grundy.native.words import Ints, Words, lowest_one
+from grundy.native.machine_words import Ints, Words, lowest_one
 
 __all__ = ["FRAME", "fill", "move_all"]
 

@@ -56,7 +56,7 @@ def _compiled(order: Order, near: list[int], budget: Budget) -> list[int]:
     import numpy as np
 
     from grundy.families.posets import kernels
-    from grundy.native.compiling import kernel
+    from grundy.native.compiler import kernel
 
     size, width = len(order), len(order) // 64 + 1
     rows = b"".join(bits.to_bytes(8 * width, "little") for bits in (*order, *near))

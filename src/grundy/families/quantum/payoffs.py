@@ -12,7 +12,7 @@ from grundy.errors import GrundyError, RulesError, shorten
 from grundy.families.quantum.arithmetic import Array, Number, Numbers
 from grundy.families.quantum.reading import is_list, read_numbers
 from grundy.limits.budget import Budget
-from grundy.rules.running import blame
+from grundy.rules.runner import blame
 
 __all__ = ["Payoffs", "payoff_table", "read_crowd_payoff"]
 

@@ -6,9 +6,9 @@ still paged LLVM in for the solver that does.
 
 from contextlib import AbstractContextManager, nullcontext
 
-from grundy.native.compiling import compiling_meanwhile
+from grundy.native.compiler import compiling_meanwhile
 from grundy.rules.definition import Game
-from grundy.rules.words import Sum
+from grundy.rules.vocabulary import Sum
 from grundy.solver.packed.row_kernels import run_bits, run_counts
 
 __all__ = ["PACKED_CELLS", "compiling_ahead"]

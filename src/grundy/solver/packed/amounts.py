@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.automata.planning import simplified
+from grundy.automata.elimination import simplified
 from grundy.logic.arithmetic import add, sub
 from grundy.logic.arrays import Columns, holds, values
 from grundy.logic.conditions import all_of, among, any_of, conjuncts, ge, ne, negate
 from grundy.logic.evaluation import evaluate
-from grundy.logic.rewriting import assuming, equated, substitute
-from grundy.logic.sampling import select
+from grundy.logic.sample_points import select
+from grundy.logic.substitution import assuming, equated, substitute
 from grundy.logic.terms import (
     Expr,
     Term,
@@ -25,8 +25,8 @@ from grundy.logic.terms import (
     var,
 )
 from grundy.logic.trends import trend
-from grundy.rules.ir import IR, Fault, Goto, Loop, Move
-from grundy.rules.words import LOSS, WIN
+from grundy.model.ir import IR, Fault, Goto, Loop, Move
+from grundy.rules.vocabulary import LOSS, WIN
 from grundy.solver.packed.vectors import UnfitError
 
 __all__ = ["Amounts", "amounts_of"]

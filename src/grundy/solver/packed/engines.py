@@ -13,11 +13,11 @@ from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr
-from grundy.rules.ir import IR
+from grundy.model.ir import IR
 from grundy.solver.cells import CODES, NOT_A_START, UNKNOWN
-from grundy.solver.packed.keeping import KeptRows
+from grundy.solver.packed.kept_rows import KeptRows
 from grundy.solver.packed.layout import Layout, Rows, losses_in
-from grundy.solver.packed.rows import RowSolver
+from grundy.solver.packed.row_sweep import RowSolver
 from grundy.solver.packed.sieve import Sieve
 from grundy.solver.stores import Counts, Dense, Piece, check_size, require_room, slices
 

@@ -8,7 +8,7 @@ A MERGE into every cell of a stretch just after a CLEAR is a COPY, which saves a
 Each machine returns how many bits are set in the `words` of `out`.
 """
 
-from grundy.native.words import Ints, Shorts, Words, count_ones, lowest_one
+from grundy.native.machine_words import Ints, Shorts, Words, count_ones, lowest_one
 
 __all__ = [
     "CLEAR",

@@ -10,13 +10,13 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from grundy.automata.planning import simplified
+from grundy.automata.elimination import simplified
 from grundy.logic.arithmetic import combine, sub
 from grundy.logic.conditions import all_of, ge
 from grundy.logic.counters import Stretch, stretches
-from grundy.logic.rewriting import substitute
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
-from grundy.rules.ir import IR
+from grundy.model.ir import IR
 from grundy.solver.distinct import without_repeats
 from grundy.solver.order import choose_order
 from grundy.solver.packed.layout import Levels

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr
-from grundy.native.compiling import kernel
+from grundy.model.ir import IR
+from grundy.native.compiler import kernel
+from grundy.native.machine_words import Bytes, Ints, lowest_one
 from grundy.native.threads import in_parallel, thread_count
-from grundy.native.words import Bytes, Ints, lowest_one
-from grundy.rules.ir import IR
 from grundy.solver.checkpoints import Memory
 from grundy.solver.packed.amounts import amounts_of
 from grundy.solver.packed.layout import Rows, Strip

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeAlias
 from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import add, mul, operation, sub
 from grundy.logic.conditions import all_of, any_of, ge, negate
-from grundy.logic.rewriting import replace
+from grundy.logic.substitution import replace
 from grundy.logic.terms import Expr, Term, linear_parts, subterms, var
-from grundy.rules.ir import IR, Fault, Goto
-from grundy.rules.words import LOSS, WIN
+from grundy.model.ir import IR, Fault, Goto
+from grundy.rules.vocabulary import LOSS, WIN
 from grundy.solver.order import Order
 from grundy.solver.plan import Ray, Step, plan
 

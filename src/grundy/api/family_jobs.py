@@ -1,0 +1,117 @@
+"""From a game to the instance of its family, and the jobs on such instances."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from grundy.answer import Check, Export, Verification
+from grundy.errors import GrundyError, RulesError, read_whole, shorten
+from grundy.limits.budget import Budget
+from grundy.result import Result
+from grundy.rules.definition import Game, Where, suggest
+from grundy.rules.instances import Instance, Question
+from grundy.rules.runner import blame
+from grundy.rules.watchdog import watching
+
+__all__ = [
+    "checking",
+    "exporting",
+    "instance_of",
+    "refuse_options",
+    "solving",
+    "verifying",
+]
+
+MAX_RUNS = 10**10
+
+
+def refuse_options(game: Game, question: Question, allowed: tuple[str, ...]) -> None:
+    asked = {
+        "at": bool(question.at),
+        "values": question.values,
+        "method": question.method is not None,
+        "runs": question.runs is not None,
+        "seed": question.seed is not None,
+        "moves": question.moves,
+        "length": question.length,
+        "where": bool(game.wheres),
+    }
+    for option in (option for option in asked if asked[option] and option not in allowed):
+        raise GrundyError(f"--{option} does not apply to {game.name}")
+
+
+def _posed(game: Game) -> Instance:
+    if game.family == "chance":
+        from grundy.families.chance.rules import ChanceRules
+
+        return ChanceRules(game)
+    if game.family == "scores":
+        from grundy.engine.scores import ScoreRules
+
+        return ScoreRules(game)
+    code, constants = game.function.__code__, game.constants
+    try:
+        instance = game.function(**constants)
+    except (Exception, SystemExit) as error:
+        place = blame(error, code.co_filename, code.co_firstlineno)
+        if not isinstance(error, GrundyError):
+            if game.is_built_in:
+                raise
+            raise RulesError(f"{place}: the rules raised {type(error).__name__}: {error}") from None
+        raise error if game.is_built_in else RulesError(f"{place}: {error}") from None
+    if not isinstance(instance, Instance):
+        raise RulesError(
+            f"{game.place}: {game.name} has no position, so it must return a game of "
+            f"grundy.families, not {shorten(instance)}"
+        )
+    return instance
+
+
+def instance_of(game: Game, question: Question) -> Instance:
+    instance = _posed(game)
+    refuse_options(game, question, (*instance._options, *["method"] * bool(instance._methods)))
+    if (method := question.method) not in (None, *instance._methods):
+        raise GrundyError(
+            f"the method for {game.name} is {' or '.join(instance._methods)}, "
+            f"not {shorten(method)}{suggest(str(method), instance._methods)}"
+        )
+    for name, least, most in (("runs", 2, MAX_RUNS), ("seed", 0, 2**63 - 1)):
+        if (value := getattr(question, name)) is not None:
+            read_whole(value, f"--{name}", least, most)
+    return instance
+
+
+def solving(game: Game, question: Question, budget: Budget) -> Iterator[Result]:
+    with watching(budget):
+        yield from instance_of(game, question)._solve(question, budget)
+
+
+def checking(game: Game, claim: Where, is_value: bool, budget: Budget) -> Iterator[Check]:
+    with watching(budget):
+        yield from instance_of(game, question := Question(game.name))._check(
+            question, claim, is_value, budget
+        )
+
+
+def exporting(game: Game, to: str, budget: Budget) -> Iterator[Export]:
+    with watching(budget):
+        yield from instance_of(game, question := Question(game.name))._export(question, to, budget)
+
+
+def verifying(
+    certificate: Mapping[str, Any], rules: Game | None, covering: bool, budget: Budget
+) -> Iterator[Verification]:
+    """Check a certificate that names its `family`."""
+    if certificate["family"] == "scores":
+        from grundy.kernel.arguments.scores.argument import verify_scores
+
+        yield verify_scores(certificate, rules, budget, covering=covering)
+    elif certificate["family"] == "lights":
+        from grundy.families.lights.verifying import verify_lights
+
+        instance = None if rules is None or rules.family is None else _posed(rules)
+        yield verify_lights(certificate, instance, rules is not None, budget)
+    else:
+        raise GrundyError(
+            f"the certificate is of the family {shorten(certificate['family'])}, "
+            "which this version of grundy does not know"
+        )

@@ -1,0 +1,228 @@
+"""The positions that were asked about, and the best answer so far to each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from grundy.answer import Answer, Outcome, Standing
+from grundy.engine.details import with_length, with_moves, with_value
+from grundy.engine.exact_search import Attempt
+from grundy.engine.findings import Finding
+from grundy.engine.moves_text import change_text
+from grundy.engine.positions import TOO_MUCH, answer_at, by_proof, guessed, noting, read_state
+from grundy.engine.side_by_side import answer_of_sum, sum_by_proof
+from grundy.kernel.arguments.nim_values.value_proof import ValueProof
+from grundy.kernel.certificate import AnyProof
+from grundy.lift.problem import Problem
+from grundy.limits.budget import Budget
+from grundy.rules.definition import Game
+from grundy.rules.instances import Question
+from grundy.rules.states import MANY_PILES, State
+from grundy.rules.vocabulary import Sum
+from grundy.solver.tabulator import Tabulator
+from grundy.solver.timed import NOT_SEARCHED
+from grundy.solver.turns import Pace, measure, quick_turns, renewed, turns
+
+__all__ = ["Asked", "Docket", "read_question"]
+
+SEARCH_SHARE = 0.95
+
+
+class Asked(NamedTuple):
+    """A state or a sum of states; for `Heaps`, also the piles in the order that they were typed."""
+
+    at: State | Sum
+    order: tuple[int, ...] = ()
+
+
+def read_question(problem: Problem, given: Any) -> Asked:
+    if isinstance(given, tuple) and len(given) == 1 and isinstance(given[0], Sum):
+        given = given[0]
+    if isinstance(given, Sum):
+        return Asked(Sum(*(read_state(problem, part) for part in given.parts)))
+    state, typed = read_state(problem, given), given
+    first = problem.game.position[0]
+    if problem.game.heaps != (first,):
+        return Asked(state)
+    while typed and (
+        isinstance(typed, dict)
+        or (isinstance(typed, tuple | list) and not isinstance(typed[0], int))
+    ):
+        typed = typed[first] if isinstance(typed, dict) else typed[0]
+    return Asked(state, tuple(typed) if isinstance(typed, tuple | list) else ())
+
+
+def _in_typed_order(game: Game, answer: Answer, it: Asked) -> Answer:
+    """Name the pile that a move changes; for many piles that says more than the next position."""
+    if game.is_numeric or game.is_open or answer.change is None or isinstance(it.at, Sum):
+        return answer
+    is_again = isinstance(answer.move, dict)
+    if it.order and isinstance(
+        move := answer.move.get("again") if is_again else answer.move, tuple
+    ):
+        after = (*(move if game.extras or len(game.position) > 1 else (move,)), is_again)
+        answer = replace(answer, change=change_text(game, it.at, after, it.order))
+    is_long = any(isinstance(part, tuple) and len(part) > MANY_PILES for part in it.at)
+    return replace(
+        answer, _action=f"{answer.change}" if is_long else f"{answer._action} ({answer.change})"
+    )
+
+
+class _Entry:
+    def __init__(self, tabulator: Tabulator, asked: Asked) -> None:
+        self.asked, self._problem = asked, tabulator.problem
+        self.size = measure(self._problem.game, asked.at)
+        self.attempt = Attempt(tabulator, asked.at, self.size)
+        self.is_exact = self.has_details = False
+
+    @cached_property
+    def _blank(self) -> Answer:
+        """It is made once, and late, since a huge position is slow to spell."""
+        return self.worded(Outcome.UNKNOWN)
+
+    @cached_property
+    def answer(self) -> Answer:
+        return noting(self._blank, NOT_SEARCHED, is_first=True)
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_exact or self.attempt.is_over
+
+    def worded(self, outcome: Outcome, move: Any = None, value: int | None = None) -> Answer:
+        problem, at = self._problem, self.asked.at
+        if isinstance(at, Sum):
+            return answer_of_sum(problem.game, at.parts, outcome, Standing.COMPUTED, move, value)
+        return answer_at(problem, at, outcome, Standing.COMPUTED, move, value=value)
+
+    def settle(self, answer: Answer) -> None:
+        self.answer = _in_typed_order(self._problem.game, answer, self.asked)
+        self.is_exact, self.has_details = True, False
+
+    def guess(self, finding: Finding) -> None:
+        at = self.asked.at
+        if isinstance(at, tuple) and (outcome := guessed(self._problem, finding.conjecture, at)):
+            self.answer = replace(self._blank, outcome=outcome, standing=Standing.CONJECTURED)
+
+    def search(self, budget: Budget, may_compile: bool) -> None:
+        self.attempt.run(budget, may_compile=may_compile)
+        if self.attempt.found:
+            self.settle(self.worded(*self.attempt.found))
+        elif self.answer.outcome is Outcome.UNKNOWN:
+            self.answer = noting(self._blank, self.attempt.why, is_first=True)
+
+
+class Docket:
+    """Each method works cheapest first, and yields when `answers` has news worth a report."""
+
+    def __init__(self, tabulator: Tabulator, asked: Sequence[Asked], question: Question) -> None:
+        self._tabulator, self._question = tabulator, question
+        self._entries = [_Entry(tabulator, it) for it in asked]
+        self._by_size = sorted(self._entries, key=lambda entry: entry.size)
+        self._proof: AnyProof | None = None
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        return tuple(map(self._shown, self._entries))
+
+    @property
+    def is_answered(self) -> bool:
+        return all(entry.is_exact for entry in self._entries)
+
+    @property
+    def has_any_answer(self) -> bool:
+        return any(entry.is_exact for entry in self._entries)
+
+    @property
+    def wants_details(self) -> bool:
+        return self._question.moves or self._question.length or self._question.values
+
+    def search_briefly(self, budget: Budget) -> Iterator[None]:
+        """Search what is small by the plain rules, before anything else can take the time."""
+        has_long = any(entry.size.is_long for entry in self._entries)
+        for _ in self._search(quick_turns(self._by_size, budget), may_compile=False):
+            if not has_long:  # or else the first report would take the time of these turns
+                yield
+
+    def apply(self, finding: Finding, budget: Budget) -> Iterator[None]:
+        """Answer by its proof; or by its conjecture, where nothing better is known."""
+        problem, proof = self._tabulator.problem, finding.proof
+        self._proof, pace = proof or self._proof, Pace()
+        for entry in self._by_size if proof or finding.conjecture else ():
+            if budget.seconds <= 0 and entry.size.is_long:
+                return
+            at, found = entry.asked.at, None
+            if entry.size.is_long:
+                yield from pace.report_before(entry.size, 0)
+            with suppress(*TOO_MUCH):
+                if isinstance(at, tuple):
+                    found = proof and by_proof(problem, proof, at, budget)
+                elif isinstance(proof, ValueProof):
+                    found = sum_by_proof(problem.game, proof, at.parts, budget)
+            if found:
+                entry.settle(found)
+                pace.has_news = True
+            elif not entry.is_exact:
+                entry.guess(finding)
+
+    def finish(self, budget: Budget, patience: float = math.inf) -> Iterator[None]:
+        """Spend the time on the open positions, and on the details that were asked for."""
+        share = SEARCH_SHARE
+        if not self.is_answered and self.wants_details:
+            yield from self._add_details(budget.within(min(budget.seconds, patience) / 2))
+            yield
+            share = 0.7
+        allowed = budget.within(share * budget.seconds)
+        yield from self._search(turns(self._by_size, allowed, patience), may_compile=True)
+        if self.wants_details:
+            yield
+            yield from self._add_details(budget)
+
+    def _search(self, given: Iterator[tuple[_Entry, Budget]], may_compile: bool) -> Iterator[None]:
+        pace = Pace()
+        for entry, turn in given:
+            yield from pace.report_before(entry.size, seconds := turn.seconds)
+            entry.search(renewed(turn, seconds), may_compile)
+            pace.has_news |= entry.is_over
+
+    def _add_details(self, budget: Budget) -> Iterator[None]:
+        waiting = [entry for entry in self._by_size if entry.is_exact and not entry.has_details]
+        pace = Pace()
+        for done, entry in enumerate(waiting):
+            seconds = 0.9 * budget.seconds * min(1, 3 / (len(waiting) - done + 2))
+            if seconds <= 0:
+                return
+            yield from pace.report_before(entry.size, seconds)
+            entry.answer = self._detailed(entry.answer, entry.asked, budget.within(seconds))
+            entry.has_details = pace.has_news = True
+
+    def _detailed(self, answer: Answer, asked: Asked, budget: Budget) -> Answer:
+        tabulator, question = self._tabulator, self._question
+        if question.values and answer.standing is Standing.COMPUTED:
+            share = budget.within(budget.seconds / (1 + question.moves + question.length))
+            answer = with_value(tabulator, answer, asked.at, share)
+        if question.moves:
+            share = budget.within(budget.seconds / (1 + question.length))
+            answer = with_moves(tabulator, self._proof, answer, *asked, share)
+        return with_length(tabulator, answer, asked.at, budget) if question.length else answer
+
+    def _shown(self, entry: _Entry) -> Answer:
+        answer, question = entry.answer, self._question
+        if entry.has_details or not self.wants_details:
+            return answer
+        lacks = {
+            "the nim-value": question.values and answer.value is None,
+            "the moves": question.moves,
+            "the length of play": question.length,
+        }
+        if missing := " and ".join(name for name in lacks if lacks[name]):
+            if entry.is_exact:
+                return noting(answer, f"no time was left for {missing}")
+            if answer.standing is Standing.CONJECTURED:
+                return noting(answer, f"too large to search for {missing}")
+            return replace(
+                answer, moves=() if question.moves else None, _has_length=question.length
+            )
+        return answer

@@ -1,0 +1,114 @@
+"""Counting and listing the starts up to any bound, from a proved pattern."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.answer import Outcome
+from grundy.automata.decider import decider_for
+from grundy.automata.members import count_members, members
+from grundy.automata.numeration import BINARY
+from grundy.automata.numeration_choice import numeration_for
+from grundy.automata.predicate import Predicate
+from grundy.automata.sets import NotAutomaticError
+from grundy.errors import TooLargeError
+from grundy.kernel.arguments.bounded.argument import CutProof
+from grundy.kernel.arguments.nim_values.value_proof import ValueProof
+from grundy.kernel.arguments.outcomes.outcome_proof import Proof
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.arrays import holds
+from grundy.logic.conditions import all_of, ge
+from grundy.logic.periods import settled
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, is_linear, var
+from grundy.portfolio.scheduler import Inquiry
+from grundy.rules.definition import Game
+from grundy.solver.stores import Counts
+
+__all__ = ["Census", "census_by_proof"]
+
+PROOF_SECONDS = 60.0
+AT_ONCE = 1 << 18
+
+
+class _Repeating:
+    """The numbers up to a bound that meet a linear condition."""
+
+    def __init__(self, condition: Expr, name: str, bound: int) -> None:
+        self.start, self.period, _ = settled(condition, name)
+        numbers = np.flatnonzero(holds(condition, {name: np.arange(self.start + self.period)}))
+        self.early, self.cycle = np.split(numbers, [numbers.searchsorted(self.start)])
+        self.bound = bound
+
+    def count(self) -> int:
+        whole, rest = divmod(max(0, self.bound + 1 - self.start), self.period)
+        early = self.early.searchsorted(min(self.bound + 1, self.start))
+        return (
+            int(early) + whole * len(self.cycle) + int(self.cycle.searchsorted(self.start + rest))
+        )
+
+    def members(self) -> Iterator[Sequence[NDArray[Any]]]:
+        yield [self.early[self.early <= min(self.bound, self.start)]]
+        periods = np.arange(max(1, AT_ONCE // max(1, len(self.cycle))))
+        block = (self.period * periods[:, None] + self.cycle).ravel()
+        for shift in range(0, self.bound + 1, self.period * len(periods)) if len(block) else ():
+            numbers = block.astype(object if self.bound >= 1 << 62 else np.int64) + shift
+            yield [numbers[numbers <= self.bound]]
+
+
+class _Automatic:
+    def __init__(self, bounded: Predicate, bound: int) -> None:
+        self.bounded, self.bound = bounded, bound
+
+    def count(self) -> int:
+        return count_members(self.bounded, self.bound)
+
+    def members(self) -> Iterator[Sequence[NDArray[Any]]]:
+        return members(self.bounded, self.bound)
+
+
+class Census:
+    """Raises TooLargeError or NotAutomaticError if the pattern cannot be counted."""
+
+    def __init__(
+        self, proof: Proof | ValueProof, game: Game, starts: Expr, bound: int, budget: Budget
+    ) -> None:
+        names, self.method = game.position, proof.method
+        if isinstance(proof, Proof):
+            where = proof.modes[0].pattern.where
+            lost, drawn = (
+                substitute(where(o), proof.ir.initial) for o in (Outcome.LOSS, Outcome.DRAW)
+            )
+        else:
+            lost, drawn = proof.start_has(0), False
+
+        def solutions(condition: Expr) -> _Repeating | _Automatic:
+            if len(names) == 1 and is_linear(condition):
+                with suppress(TooLargeError):
+                    return _Repeating(condition, names[0], bound)
+            decider = decider_for(proof.numeration or numeration_for(condition) or BINARY, budget)
+            within = all_of((condition, *(ge(bound, var(name)) for name in names)))
+            return _Automatic(decider.predicate("it", within, names), bound)
+
+        self.lost = solutions(all_of((starts, lost)))
+        losses, draws = self.lost.count(), solutions(all_of((starts, drawn))).count()
+        self.counts = Counts(losses, solutions(starts).count() - losses - draws, draws)
+
+
+def census_by_proof(game: Game, bound: int, budget: Budget) -> Census | str:
+    """Prove who wins, and count by that; or return why that was not done."""
+    inquiry = Inquiry(game, budget.within(min(PROOF_SECONDS, budget.seconds / 2)))
+    if (starts := inquiry.problem.exact_starts) is None:
+        return "a pattern is counted only in a fixed number of coordinates, with a plain `where`"
+    try:
+        next(inquiry.tables(0))
+        if (proved := next(inquiry.proofs(0.9), None)) is None:
+            return f"no pattern is proved: {inquiry.reason}"
+        proof = proved.proof.flat if isinstance(proved.proof, CutProof) else proved.proof
+        assert isinstance(proof, Proof | ValueProof)
+        return Census(proof, game, starts, bound, budget)
+    except (OutOfTimeError, TooLargeError, NotAutomaticError) as error:
+        return f"no pattern could be counted: {error}"

@@ -1,0 +1,165 @@
+"""The exact search of one position, in turns. Each goes on from what earlier ones stored."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grundy.answer import Outcome
+from grundy.engine.side_by_side import after_move
+from grundy.engine.value_lookup import looked_up
+from grundy.errors import TooLargeError, TooManyOptionsError
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.rules.states import LEFT_BY, Option, State, size_of
+from grundy.rules.vocabulary import Sum
+from grundy.solver.tabulator import Tabulator
+from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, given_up, why_not
+from grundy.solver.turns import Size, measure
+
+__all__ = ["Attempt", "Exact", "searched"]
+
+HUGE_SECONDS = 0.5
+NEAR_SECONDS = 0.1
+COMPILE_SECONDS = 0.3  # a shorter turn would be spent on compiling
+COMPILED_SHARE = 0.8
+REACHES = (2_000, 100_000, 2_000_000)
+
+
+class Exact(NamedTuple):
+    outcome: Outcome
+    move: Option | None
+    value: int | None = None
+
+
+Method = Callable[[Budget], Exact | None]
+"""It returns None, or raises any setback but OutOfTimeError, if more time would not help it."""
+
+
+def searched(tabulator: Tabulator, at: State | Sum, budget: Budget) -> Exact | None:
+    """Return the exact answer, or None if the position is too large for the budget."""
+    attempt = Attempt(tabulator, at, measure(tabulator.problem.game, at))
+    attempt.run(budget.within(NEAR_SECONDS), may_compile=False)
+    if not attempt.is_over:
+        attempt.run(budget)
+    return attempt.found
+
+
+class Attempt:
+    """`found` is the answer; while there is none, `why` says what stands in its way."""
+
+    def __init__(self, tabulator: Tabulator, at: State | Sum, size: Size) -> None:
+        self.at, self.size, self._tabulator = at, size, tabulator
+        self.found: Exact | None = None
+        self.why = NOT_SEARCHED
+        game = tabulator.problem.game
+        self._compiled: list[Method] = [] if game.is_open else [self._looked_up, self._swept]
+        self._plain: list[Method] = [self._retrograde]
+        if isinstance(at, tuple) and game.blocking == 1:
+            self._plain.insert(0, self._depth_first)
+            if game.is_numeric and not tabulator.has_open_state():
+                self._plain.insert(0, self._nearby)
+        # Huge numbers are only worth a try in case few states can be reached.
+        self._patience = HUGE_SECONDS if size.total > HUGE and game.is_numeric else None
+        self._states = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.found is not None or not (self._plain or self._compiled)
+
+    def run(self, budget: Budget, *, may_compile: bool = True) -> None:
+        """Take a turn. The compiled solvers need the lifted rules, which may be slow to get."""
+        if may_compile and (budget.seconds > COMPILE_SECONDS or not self._plain):
+            share = COMPILED_SHARE if self._plain else 1
+            self._try(self._compiled, budget.within(share * budget.seconds))
+        self._try(self._plain, budget.within(self._patience))
+        if self._patience and self._plain and not self.found and budget.seconds > 0:
+            self._plain.clear()
+            self.why = given_up(self._states)
+
+    def _try(self, methods: list[Method], budget: Budget) -> None:
+        """Run the methods in their order, and drop each that fails for good."""
+        runner, is_plain = self._tabulator.asked.runner, methods is self._plain
+        while methods and self.found is None:
+            setback, calls = None, runner.calls
+            try:
+                with runner.turn(budget, self.size):
+                    self.found = methods[0](budget)
+            except SETBACKS as error:
+                setback = error.with_traceback(None)  # which frees what the search held
+            self._states += runner.calls - calls
+            if isinstance(setback, MemoryError):
+                self._tabulator.forget_asked()
+            if setback and is_plain:
+                self.why = why_not(setback, self._states)
+            if isinstance(setback, OutOfTimeError):
+                return
+            del methods[: None if setback and is_plain else 1]
+
+    def _nearby(self, budget: Budget) -> Exact | None:
+        """Retrograde analysis finds the quickest win, and does not stray where numbers grow."""
+        try:
+            return self._within_reach(REACHES[0], budget.within(NEAR_SECONDS))
+        except (OutOfTimeError, TooManyOptionsError):
+            budget.check()
+            return None
+
+    def _depth_first(self, budget: Budget) -> Exact | None:
+        found = self._tabulator.asked.search.solve(self.at, budget)
+        return found and Exact(*found)
+
+    def _retrograde(self, budget: Budget) -> Exact | None:
+        for reach in REACHES:
+            if found := self._within_reach(reach, budget):
+                return found
+        raise TooLargeError(
+            f"play reaches more than {REACHES[-1]:,} states, and those do not settle it"
+        )
+
+    def _within_reach(self, reach: int, budget: Budget) -> Exact | None:
+        reference, at = self._tabulator.asked.reference, self.at
+        reference.budget = budget
+        reference.solve([at], reach)
+        if (outcome := reference.outcome(at)) is Outcome.UNKNOWN:
+            return None
+        best = None if outcome is Outcome.LOSS else reference.best_option(at)
+        if not isinstance(at, Sum):
+            return Exact(outcome, best)
+        moves = (
+            after_move(at.parts, place, option)
+            for place, part in enumerate(at.parts)
+            for option in reference.options(part)
+        )
+        move = best and next(one for one in moves if reference.sums.normal(one.parts) == best)
+        return Exact(outcome, move, reference.sums.nim_value(at, budget))
+
+    def _looked_up(self, budget: Budget) -> Exact | None:
+        problem, at = self._tabulator.problem, self.at
+        has_values = self._tabulator.wants_values or problem.reduction or problem.ir is None
+        if not (has_values or isinstance(at, Sum)):
+            return None
+        halfway = time.monotonic() + budget.seconds / 2
+        if (known := looked_up(problem, at.parts if isinstance(at, Sum) else [at], budget)) is None:
+            if time.monotonic() >= halfway:  # its table gets half of the time
+                raise OutOfTimeError
+            return None
+        value, move = known
+        if move is None:
+            return Exact(Outcome.LOSS, None, value)
+        after = after_move(at.parts, *move) if isinstance(at, Sum) else move[1]
+        return Exact(Outcome.WIN, after, value)
+
+    def _swept(self, budget: Budget) -> Exact | None:
+        tabulator, state = self._tabulator, self.at
+        if isinstance(state, Sum) or tabulator.problem.ir is None or self.size.total > 10 * HUGE:
+            return None
+        options = tabulator.asked.runner.options(state)
+        states = [state, *(option for option in options if isinstance(option, tuple))]
+        known: dict[Option, Outcome] = {
+            **LEFT_BY,
+            **dict(zip(states, tabulator.at_states(states, budget), strict=True)),
+        }
+        if (outcome := known[state]) is Outcome.UNKNOWN:
+            budget.check()
+            return None
+        wanted = {Outcome.WIN: Outcome.LOSS, Outcome.DRAW: Outcome.DRAW}.get(outcome)
+        fitting = (option for option in options if known[option] is wanted)
+        return Exact(outcome, min(fitting, key=size_of, default=None))

@@ -1,0 +1,85 @@
+"""The vocabulary of play: what is on the table, a move there, and advice about it."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from grundy.answer import Outcome, Standing
+from grundy.engine.moves_text import WIDEST, action_text, change_text, move_value
+from grundy.rules.definition import Game
+from grundy.rules.states import Option, State, describe, is_pass
+from grundy.rules.vocabulary import DRAW, End, Score, Sum
+
+__all__ = [
+    "Advice",
+    "Scene",
+    "Step",
+    "parts_in",
+    "scene_text",
+    "step_json",
+    "step_of",
+    "step_text",
+]
+
+Scene: TypeAlias = State | Sum
+"""What the mover faces: one state, or several side by side."""
+
+
+def parts_in(scene: Scene) -> tuple[State, ...]:
+    return scene.parts if isinstance(scene, Sum) else (scene,)
+
+
+class Step(NamedTuple):
+    """A move: the part at `place` becomes `option`."""
+
+    place: int
+    option: Option
+    points: int | Fraction = 0
+
+    def after(self, scene: Scene) -> Option:
+        if isinstance(scene, tuple) or isinstance(self.option, End):
+            return self.option
+        return Sum(
+            *scene.parts[: self.place], *parts_in(self.option), *scene.parts[self.place + 1 :]
+        )
+
+
+def step_of(place: int, option: Any) -> Step:
+    """Return the move for what the rules yield, which may be a Score."""
+    return (
+        Step(place, option.option, option.points) if type(option) is Score else Step(place, option)
+    )
+
+
+class Advice(NamedTuple):
+    """The mover's prospects and a move. With scores, `value` is what best play gains from here."""
+
+    outcome: Outcome
+    standing: Standing
+    step: Step | None
+    value: int | Fraction | None = None
+
+    @property
+    def is_certain(self) -> bool:
+        return self.outcome is not Outcome.UNKNOWN and self.standing is not Standing.CONJECTURED
+
+
+def scene_text(game: Game, scene: Scene) -> str:
+    if isinstance(scene, tuple):
+        usual = (f"{name}={value!r}" for name, value in game.extras.items())
+        return describe(game, scene, WIDEST) or ", ".join(usual)
+    return " + ".join(f"({describe(game, part, WIDEST)})" for part in scene.parts) or "nothing"
+
+
+def step_text(game: Game, scene: Scene, step: Step, ending: str = "") -> str:
+    """Return "move to ...", or with the `ending` "s", "moves to ..."."""
+    has_points = step.points or (game.family and step.option is DRAW)
+    text = action_text(game, Score(step.points, step.option) if has_points else step.option, ending)
+    if not game.is_numeric and not is_pass(game, step.option):
+        change = change_text(game, parts_in(scene)[step.place], step.option)
+        text += f" ({change})" if change and change.startswith(("pile", "place")) else ""
+    return f"{text} in part {step.place + 1}" if isinstance(scene, Sum) else text
+
+
+def step_json(game: Game, scene: Scene, step: Step) -> dict[str, Any]:
+    points = {"points": str(step.points)} if game.family else {}
+    return {"move": move_value(game, step.after(scene)), **points}

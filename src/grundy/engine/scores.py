@@ -1,0 +1,309 @@
+"""`solve` and `check` for a `@game` that yields `Score`."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from grundy.answer import Check, Outcome, Standing, Verdict
+from grundy.engine.moves_text import action_text, as_asked, as_written, move_value, place_text
+from grundy.engine.positions import TOO_MUCH, read_state
+from grundy.engine.score_claims import score_counterexample
+from grundy.errors import GrundyError, RulesError, TooLargeError
+from grundy.kernel.arguments.outcomes.outcome_proof import INDUCTION, with_constants
+from grundy.kernel.arguments.scores.score_proof import ScoreProof, written
+from grundy.lift.problem import Problem
+from grundy.lift.statements import Statement
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.conditions import eq, gt
+from grundy.logic.term_printer import show
+from grundy.logic.terms import Expr
+from grundy.methods.scores.search import NO_PATTERN, Scores, guess, prove
+from grundy.portfolio.evidence import NOTHING, first_side
+from grundy.prover.oracle import NoProofError
+from grundy.result import Result
+from grundy.rules.definition import Game, Where
+from grundy.rules.instances import Instance, Question
+from grundy.rules.states import State, describe, size_of
+from grundy.rules.vocabulary import Score
+from grundy.solver.listed_starts import listed_positions
+from grundy.solver.minimax import Minimax, Points, outcome_of
+from grundy.solver.stores import scope_text
+from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, TimedRunner, given_up, why_not
+from grundy.solver.turns import Pace, Size, measure, quick_turns, renewed, turns
+
+__all__ = ["ScoreRules"]
+
+MINIMAX = "minimax"
+TABLE_SECONDS = 1.5
+SHOWN = 24
+LISTED_BOUND = 10
+ASKED_PROOF_SECONDS = 10.0
+
+
+class ScoreRules(Instance):
+    _options = ("at", "where", "moves")
+
+    def __init__(self, game: Game) -> None:
+        if game.misere or game.blocking > 1:
+            raise RulesError(f"{game.place}: a game with scores has no misère play or blocking")
+        self._game = game
+
+    def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
+        return _Study(self._game, budget).results(question)
+
+    def _check(
+        self, question: Question, claim: Where, is_value: bool, budget: Budget
+    ) -> Iterator[Check]:
+        if not self._game.position or self._game.is_open:
+            raise GrundyError(f"the positions of {self._game.heading} have no sizes to claim about")
+        statement = Statement(self._game, claim, "the claim", is_value)
+        return _Study(self._game, budget).verdicts(statement)
+
+
+@dataclass
+class _Asked:
+    state: State
+    size: Size
+    result: Result
+    is_over: bool = False
+    states: int = 0  # that its turns have searched
+
+
+class _Study:
+    def __init__(self, game: Game, budget: Budget) -> None:
+        self.game, self.budget = game, budget
+        self.problem = Problem(game, budget, "scores")
+        self._runner = TimedRunner(game)
+        self.minimax = Minimax(self._runner)
+        self.reason = "the time ran out"
+
+    def results(self, question: Question) -> Iterator[Result]:
+        game, budget = self.game, self.budget
+        given = question.at if question.at or game.position else [()]
+        states = [read_state(self.problem, position) for position in given]
+        scope = with_constants("the positions asked about", game.constants_text)
+        headline = "solved by search, one position at a time" + "; ask with --at" * (not states)
+        result = Result(
+            game.heading, Standing.COMPUTED, MINIMAX, scope, kind="score", _headline=headline
+        )
+        asked = [_Asked(s, measure(game, s), self._unknown(s)) for s in states]
+        by_size = sorted(asked, key=lambda it: it.size)
+
+        def reports(work: Iterator[None]) -> Iterator[Result]:
+            for _ in itertools.chain(work, [None]):
+                if game.position:
+                    yield replace(result, positions=tuple(it.result for it in asked))
+
+        deque(self._search(quick_turns(by_size, budget), question), maxlen=0)
+        yield from reports(iter(()))
+        if game.position and not game.is_open:
+            if not all(it.is_over for it in asked):
+                self.budget = self.problem.budget = budget.within(0.7 * budget.seconds)
+            for better, proof in self._patterns(result, has_asked=bool(states)):
+                result = better
+                for it in asked if proof and not question.moves else ():
+                    if proof and (proved := self._proved(proof, it.state)):
+                        it.result, it.is_over = proved, True
+                yield from reports(iter(()))
+            if result.standing is Standing.COMPUTED and len(states) == 1:
+                result = replace(result, _lines=())
+        last_turns = turns(by_size, budget.within(0.95 * budget.seconds))
+        yield from reports(self._search(last_turns, question))
+        found = tuple(it.result for it in asked)
+        if not game.position:
+            scope = with_constants("the start", game.constants_text)
+            yield replace(found[0], game=game.name, method=MINIMAX, scope=scope, position=None)
+        elif result.value is None and found and found[0].value is not None:
+            yield replace(result, positions=found, value=found[0].value)
+
+    def _patterns(
+        self, searched: Result, *, has_asked: bool
+    ) -> Iterator[tuple[Result, ScoreProof | None]]:
+        """Rules that fail at positions that nobody asked about leave the asked ones answered."""
+        try:
+            bound, starts, known = self._table()
+        except RulesError:
+            if not has_asked:
+                raise
+            return
+        is_one = len(self.game.position) == 1 and self.game.is_numeric
+        shown = [
+            f"{p[0] if is_one else as_written(self.game, p)}: {v}"
+            for p, v in zip(starts[:SHOWN], known, strict=False)
+        ]
+        computed = replace(
+            searched,
+            scope=self._scope(bound, starts),
+            _headline="no pattern found",
+            _lines=(f"the least positions score {', '.join(shown)}",)
+            * (bool(starts) and not has_asked),
+        )
+        yield replace(computed, reason=f"not proved: {self.reason}"), None
+        seconds = min(self.budget.seconds * 0.4, ASKED_PROOF_SECONDS) if has_asked else None
+        if proof := self._proof(None, self.budget.within(seconds or 0.85 * self.budget.seconds)):
+            proved = self._stating(computed, proof.value, Standing.PROVED, INDUCTION)
+            yield replace(proved, scope=proof.scope, certificate=written(proof)), proof
+            return
+        computed = replace(computed, reason=f"not proved: {self.reason}")
+        if self.game.is_numeric and (term := self._conjecture(bound, starts, known)) is not None:
+            computed = self._stating(
+                computed, term, Standing.CONJECTURED, "a formula fitted to the table"
+            )
+        yield computed, None
+
+    def _scope(self, bound: int, starts: list[State]) -> str:
+        if not starts and bound == 0:
+            return NOTHING
+        return scope_text(self.game, bound, 0, is_empty=not starts)
+
+    def _stating(self, result: Result, term: Expr, standing: Standing, method: str) -> Result:
+        return replace(
+            result,
+            standing=standing,
+            method=method,
+            value=show(term),
+            wins=show(gt(term, 0)),
+            draws=show(eq(term)),
+            reason=None if standing is Standing.PROVED else result.reason,
+            _headline=f"the first player's score less the second's is  {show(term)}",
+            _lines=(),
+        )
+
+    def _table(self) -> tuple[int, list[State], list[Points]]:
+        """Return the largest bound that is done in a moment, with its starts and their scores."""
+        game, problem, allowed = self.game, self.problem, self.budget.within(TABLE_SECONDS)
+        most = 2 * first_side(len(game.position)) - 1 if game.is_numeric else LISTED_BOUND
+        found: tuple[int, list[State], list[Points]] = 0, [], []
+        try:
+            for bound in dict.fromkeys((most // 16, most // 8, most // 4, most // 2, most)):
+                starts = listed_positions(problem, bound, allowed)
+                with self._runner.turn(allowed, Size(0, 1)):
+                    scores = [self.minimax.value(problem.runner.start(p), allowed) for p in starts]
+                found = bound, starts, scores
+                allowed.check()
+        except TOO_MUCH as error:
+            self.reason = str(error)
+        return found
+
+    def _proof(self, claim: Expr | None, budget: Budget) -> ScoreProof | None:
+        try:
+            if self.problem.ir is None:
+                self.reason = self.problem.obstacle or "scores are proved only on a few numbers"
+                return None
+            return prove(self.problem, self.minimax, claim, budget)
+        except TOO_MUCH as error:
+            self.reason = str(error)
+        return None
+
+    def _conjecture(self, bound: int, starts: list[State], known: list[Points]) -> Expr | None:
+        """Return a term that was fitted to the inner part of the table and foretold the rest."""
+        if len(starts) < 32 or (self.reason == NO_PATTERN and not self.game.extras):
+            return None
+        rows: Any = np.array(starts)
+        scores = Scores(dict(zip(self.game.position, rows.T, strict=True)), np.array(known))
+        with suppress(*TOO_MUCH):
+            inner = scores.within(rows.max(axis=1) <= bound // 2)
+            term = guess(inner, [], self.budget.within(5))
+            return term if term is not None and scores.agree(term) else None
+        return None
+
+    def _at(self, state: State, standing: Standing, value: Points, best: list[Any]) -> Result:
+        options = [Score(points, after) for points, after in best]
+        moves = [{"points": str(p), "to": move_value(self.game, after)} for p, after in best]
+        return Result(
+            self.game.heading,
+            standing,
+            MINIMAX,
+            place_text(self.game, state),
+            kind="score",
+            value=value,
+            outcome=outcome_of(value),
+            move=moves[0]["to"] if moves else None,
+            position=as_asked(self.game, state),
+            details={"points": moves[0]["points"] if moves else None, "moves": moves},
+            _headline=f"the first player's score less the second's is {value}",
+            _lines=(", or ".join(action_text(self.game, it) for it in options),) * bool(options),
+        )
+
+    def _unknown(self, state: State) -> Result:
+        blank = self._at(state, Standing.COMPUTED, 0, [])
+        return replace(
+            blank, value=None, outcome=Outcome.UNKNOWN, reason=NOT_SEARCHED, _headline="unknown"
+        )
+
+    def _search(self, given: Iterator[tuple[_Asked, Budget]], question: Question) -> Iterator[None]:
+        """Search in turns, and yield when a report is due."""
+        pace = Pace()
+        for it, turn in given:
+            yield from pace.report_before(it.size, seconds := turn.seconds)
+            self._take_turn(it, question, renewed(turn, seconds))
+            pace.has_news |= it.is_over
+
+    def _take_turn(self, it: _Asked, question: Question, turn: Budget) -> None:
+        runner, calls = self._runner, self._runner.calls
+        is_huge = it.size.total > HUGE and self.game.is_numeric  # few states may be within reach
+        allowed = turn.within(1 if is_huge else None)
+        try:
+            with runner.turn(allowed, it.size):
+                value = self.minimax.value(it.state, allowed)
+                best = self.minimax.best_options(it.state)[: None if question.moves else 1]
+        except SETBACKS as error:
+            it.states += runner.calls - calls
+            it.is_over = not isinstance(error, OutOfTimeError) or turn.seconds > 0
+            reason = why_not(error, it.states)
+            if isinstance(error, MemoryError):
+                self.minimax = Minimax(runner)
+            elif isinstance(error, OutOfTimeError) and it.is_over:
+                reason = given_up(it.states)
+            it.result = replace(it.result, reason=reason)
+        else:
+            it.result, it.is_over = self._at(it.state, Standing.COMPUTED, value, best), True
+
+    def _proved(self, proof: ScoreProof, state: State) -> Result | None:
+        found = proof.at(state)
+        return None if found is None else self._at(state, Standing.PROVED, *found)
+
+    def verdicts(self, claim: Statement) -> Iterator[Check]:
+        bound, starts, known = self._table()
+        text = claim.source.strip() if isinstance(claim.source, str) else "the given function"
+        scope = self._scope(bound, starts)
+        kind = "score" if claim.is_number else "outcome"
+        check = Check(
+            self.game.heading, text, Verdict.UNDECIDED, scope, None, self.reason, kind=kind
+        )
+        for position, value in zip(starts, known, strict=True):
+            if claim.value(position) != (value if claim.is_number else value > 0):
+                doubt = None if size_of(position) <= bound else "the least that was found"
+                yield self._refuted(check, position, value, doubt)
+                return
+        yield check
+        offered = claim.lifted.term if claim.lifted and claim.is_number else None
+        if (proof := self._proof(offered, self.budget.within(0.85 * self.budget.seconds))) is None:
+            yield replace(check, reason=self.reason)
+            return
+        try:
+            found = score_counterexample(self.problem, proof, claim, self.budget)
+        except (NoProofError, TooLargeError) as error:
+            yield replace(check, reason=str(error))
+            return
+        if found is not None:
+            yield self._refuted(check, found.position, proof.of_start(found.position), found.caveat)
+            return
+        proved = replace(check, verdict=Verdict.PROVED, reason=None, scope=proof.scope)
+        yield replace(proved, method=INDUCTION, certificate=written(proof))
+
+    def _refuted(self, check: Check, position: State, value: Any, doubt: str | None) -> Check:
+        return replace(
+            check,
+            verdict=Verdict.REFUTED,
+            scope=describe(self.game, position),
+            reason=doubt,
+            counterexample=as_written(self.game, position),
+            outcome=outcome_of(value),
+            value=value if check.kind == "score" else None,
+        )

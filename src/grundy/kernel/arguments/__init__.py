@@ -1,0 +1,1 @@
+"""The kinds of argument, one folder each: its data, its JSON, and why its obligations suffice."""

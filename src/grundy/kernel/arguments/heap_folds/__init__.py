@@ -1,0 +1,1 @@
+"""Induction over folds of any number of piles."""

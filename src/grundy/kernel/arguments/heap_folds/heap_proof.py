@@ -1,0 +1,127 @@
+"""What a proof about any number of piles consists of, and how it sees a collection of them.
+
+The sizes of piles fall into a few classes. A collection is seen as how many of its piles are in
+each class, and a few further totals that those counts do not give.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from grundy.kernel.arguments.heap_folds.folds_text import totals_text
+from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.lift.runs import combined
+from grundy.logic.arithmetic import add, ite, mul, sub
+from grundy.logic.conditions import all_of, ge, ne
+from grundy.logic.periods import least_solution
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, is_linear, var
+from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile
+
+__all__ = [
+    "COUNTERS",
+    "HeapProof",
+    "NotCountedError",
+    "View",
+    "Viewed",
+    "constant_on",
+    "of_pile",
+    "some_pile",
+]
+
+COUNTERS = "induction over totals of the piles"
+
+Viewed = tuple[Expr, ...]
+"""The counts of the classes, and then the further totals."""
+
+
+class NotCountedError(Exception):
+    """A total does not follow from the counts and totals that a proof keeps."""
+
+
+@cache
+def some_pile(condition: Expr) -> int | None:
+    """Return the least size of a pile that meets a condition."""
+    if not is_linear(condition):
+        raise NotCountedError("a term about one pile is not linear")
+    return least_solution(all_of((ge(var(PILE), 1), condition)), PILE)
+
+
+def constant_on(sizes: Expr, term: Expr) -> int | None:
+    value = at_pile(term, some_pile(sizes) or 1)
+    return value if some_pile(all_of((sizes, ne(term, value)))) is None else None
+
+
+def of_pile(term: Expr, size: Expr) -> Expr:
+    """Return what a pile adds to a total; one of size 0 is no pile."""
+    value = substitute(term, {PILE: size})
+    return value if at_pile(term, 0) == 0 else ite(ge(size, 1), value, 0)
+
+
+@dataclass(frozen=True)
+class View:
+    classes: tuple[Expr, ...]
+    further: tuple[Total, ...]
+
+    @property
+    def totals(self) -> list[Total]:
+        return [*(Total("sum", (ite(sizes, 1, 0),)) for sizes in self.classes), *self.further]
+
+    def unknowns(self, label: str = "") -> Viewed:
+        return tuple(var(f"_loop_{label}seen{i}") for i in range(len(self.totals)))
+
+    def plus(self, viewed: Viewed, size: Expr) -> Viewed:
+        pairs = zip(self.totals, viewed, strict=True)
+        return tuple(combined(kind, [own, of_pile(term, size)]) for (kind, (term,)), own in pairs)
+
+    def total(
+        self, viewed: Viewed, total: Total, shares: Sequence[Sequence[Expr]] | None = None
+    ) -> Expr:
+        """Return a total over piles of which `shares[c][w]` in class c take the w-th term."""
+        kind, terms = total
+        if len(set(terms)) == 1 and (own := Total(kind, terms[:1])) in self.further:
+            return viewed[self.totals.index(own)]
+        shares = shares or [[count] for count in viewed[: len(self.classes)]]
+        bases = [
+            (it.terms[0], viewed[self.totals.index(it)]) for it in self.further if it.kind == "sum"
+        ]
+        for base, known in ((0, 0), *bases) if kind == "sum" else ():
+            gains = [
+                constant_on(sizes, sub(term, base)) for sizes in self.classes for term in terms
+            ]
+            if None not in gains:
+                pairs = zip((share for row in shares for share in row), gains, strict=True)
+                return add(known, *(mul(share, gain or 0) for share, gain in pairs))
+        raise NotCountedError(f"a {kind} over the piles does not follow from those that are kept")
+
+
+@dataclass(frozen=True)
+class HeapProof:
+    """A proof that `wins` says who wins each collection of piles that meets `starts`.
+
+    `facts` holds of the view of every collection. The other conditions are in the names of
+    `totals`, and those of `modes` also in the extra state. A state's rank is the sum of `rank` over
+    its piles, and of its extra state by `weights`.
+    """
+
+    game: str
+    constants: Mapping[str, str]
+    rules: HeapRules
+    view: View
+    facts: Expr
+    totals: Mapping[str, Total]
+    modes: tuple[Expr, ...]  # where the mover wins
+    rank: Expr
+    weights: Mapping[str, int]
+    wins: Expr
+    starts: Expr = True
+    is_claimed: bool = False  # `wins` is the claim that was to be checked
+    method = COUNTERS
+
+    def text(self, condition: Expr) -> str:
+        return totals_text(condition, self.totals, self.rules.ir.position[0])
+
+    @property
+    def scope(self) -> str:
+        narrowed = f" with {self.text(self.starts)}" * (self.starts is not True)
+        return with_constants(f"any number of piles{narrowed}", self.constants)

@@ -1,0 +1,1 @@
+"""Induction on who wins, for states that are a few numbers."""

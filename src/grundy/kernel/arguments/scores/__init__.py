@@ -1,0 +1,1 @@
+"""Induction on the score, for states that are a few numbers."""

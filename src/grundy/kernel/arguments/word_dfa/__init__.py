@@ -1,0 +1,1 @@
+"""Induction over DFAs that read a word."""

@@ -1,0 +1,338 @@
+"""Statements about positions: claims and `where`.
+
+A statement means what Python makes of it; text is data, and never handed to `eval`. It may also
+have a lifted form, which is known to equal the Python except where it says itself that it is not.
+"""
+
+import ast
+import inspect
+import itertools
+import operator
+import random
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from grundy.automata.numeration_choice import numeration_for
+from grundy.automata.sets import NotAutomaticError
+from grundy.errors import GrundyError, RulesError, TooLargeError, shorten
+from grundy.lift.containers import adopt, exists, truth
+from grundy.lift.driver import UNROLL_LIMITS
+from grundy.lift.floors import ExactFloors
+from grundy.lift.heap_moves import in_totals
+from grundy.lift.interpreter import Interpreter
+from grundy.lift.known_functions import integer
+from grundy.lift.machine import LiftError
+from grundy.lift.runs import all_piles
+from grundy.lift.symbolic_values import Frame, Item, Value
+from grundy.lift.word_moves import in_places, reader_of
+from grundy.logic import quantifiers
+from grundy.logic.conditions import any_of
+from grundy.logic.counters import first_solutions
+from grundy.logic.evaluation import evaluate
+from grundy.logic.substitution import tidy_binders
+from grundy.logic.terms import Expr, names_in, var
+from grundy.model.ir import Move
+from grundy.model.views.heaps import Total, at_pile, gathered
+from grundy.model.views.row import LENGTH
+from grundy.model.views.word import Alphabet, spelled, value_on
+from grundy.readers.calculator import LimitError
+from grundy.readers.formulas import FUNCTIONS, evaluated, unsupported
+from grundy.rules.audit import require_no_iterator
+from grundy.rules.definition import Game, Where, suggest
+from grundy.rules.runner import blame
+from grundy.rules.states import describe
+
+__all__ = ["Lifted", "Statement"]
+
+
+class Lifted(NamedTuple):
+    """Where `doubt` holds, `term` means nothing: Python may raise there, or give any value."""
+
+    term: Expr
+    doubt: Expr
+
+    @property
+    def may_hold(self) -> Expr:
+        return any_of((self.term, self.doubt))
+
+
+SAMPLES_A_SIDE = 8
+_SOME_PILES = [
+    (),
+    *itertools.combinations_with_replacement((1, 2, 3, 8), 3),
+    (1,),
+    (4, 4),
+    (1, 5, 6, 7),
+]
+
+
+def _parse(
+    text: str,
+    what: str,
+    names: Sequence[str],
+    rewrite: Callable[[ast.expr], ast.expr] | None = None,
+) -> ast.expr:
+    try:
+        tree = ast.parse(text.strip(), mode="eval").body
+        tree = rewrite(tree) if rewrite else tree
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        hint = "; write == to compare" if "=" in text and "==" not in text else ""
+        problem = getattr(error, "msg", "it is too deeply nested")
+        raise GrundyError(
+            f"{what} {shorten(text)} is not a Python expression: {problem}{hint}"
+        ) from None
+    nodes = list(ast.walk(tree))
+    bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    for node in nodes:
+        if isinstance(node, ast.Name) and node.id not in {*names, *bound, *FUNCTIONS}:
+            known = f"; the names here are: {', '.join(names)}" if names else ""
+            raise GrundyError(
+                f"{what} uses the unknown name {node.id}{suggest(node.id, names)}{known}"
+            )
+    if (part := unsupported(tree)) is not None:
+        raise GrundyError(f"{what} {shorten(text)} must be a plain expression, without {part}")
+    return tree
+
+
+def _interpret(tree: ast.expr, m: Interpreter, values: Mapping[str, Value]) -> Value:
+    frame = Frame(frozenset(values), None, FUNCTIONS, "")
+    m.store.update({(frame, name): value for name, value in values.items()})
+    with m.inside(frame):
+        return m.evaluate(tree)
+
+
+def _possible(faults: Sequence[Item]) -> list[Item]:
+    def may_happen(fault: Item) -> bool:
+        legal = Move(fault.loops, fault.guard, fault.value, 0).is_legal
+        if (
+            len(fault.loops) == 1
+            and (found := first_solutions(legal, fault.loops[0].counter)) is not None
+        ):
+            legal = any_of(test for test, _ in found)
+        return legal is not False
+
+    return [*filter(may_happen, faults)]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A condition on the positions of a game, given as text or as a function."""
+
+    game: Game
+    source: Where
+    what: str
+    is_number: bool = False
+
+    def __post_init__(self) -> None:
+        _ = self._tree if isinstance(self.source, str) else self._parameters  # raises if it is bad
+        if isinstance(self.source, FunctionType):
+            require_no_iterator(self.source, {}, self.what)
+
+    @cached_property
+    def _tree(self) -> ast.expr:
+        names = [*self.game.position, *self.game.constants]
+        return _parse(str(self.source), self.what, names, self._floors.visit)
+
+    @cached_property
+    def _floors(self) -> ExactFloors:
+        def constant(text: str) -> int | None:
+            with suppress(GrundyError, LimitError, ArithmeticError, TypeError, ValueError):
+                tree = _parse(text, self.what, [*self.game.constants])
+                if type(value := evaluated(tree, self.game.constants)) is int:
+                    return value
+            return None
+
+        return ExactFloors(constant, {*self.game.position, *self.game.constants}, self.what)
+
+    def is_spelled(self, text: str) -> bool:
+        """Tell whether it is this expression, but for spaces, brackets and a final `!= 0`."""
+
+        def bare(source: str) -> str:
+            return (
+                ast.unparse(ast.parse(source.strip())).removesuffix(" != 0").replace("[0::", "[::")
+            )
+
+        return isinstance(self.source, str) and bare(self.source) == bare(text)
+
+    @property
+    def names(self) -> set[str]:
+        if isinstance(self.source, str):
+            return {node.id for node in ast.walk(self._tree) if isinstance(node, ast.Name)}
+        return {*self._parameters.values()}
+
+    @property
+    def has_roots(self) -> bool:
+        """Whether the text has an irrational number, which Python would round."""
+        return self._floors.has_roots
+
+    @cached_property
+    def _parameters(self) -> dict[str, str]:
+        """For each parameter of the function, the name in the game that it receives."""
+        if not callable(self.source):
+            raise GrundyError(f"{self.what} must be text or a function, not {shorten(self.source)}")
+        parameters = inspect.signature(self.source).parameters.values()
+        known = {*self.game.position, *self.game.constants, *self.game.extras}
+        needed = [p.name for p in parameters if p.name in known or p.default is p.empty]
+        if known.issuperset(needed):
+            return {name: name for name in needed}
+        if len(needed) == len(self.game.position) - len(self.game.free):
+            return dict(zip(needed, self.game.position, strict=False))
+        raise RulesError(
+            f"{self.game.place}: {self.what} takes ({', '.join(needed)}), "
+            f"but the position is ({', '.join(self.game.position)})"
+        )
+
+    def _values(self, position: Sequence[Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+        fixed = {**self.game.constants, **self.game.extras}
+        values = {name: convert(value) for name, value in fixed.items()}
+        values.update(zip(self.game.position, position, strict=False))
+        if isinstance(self.source, str):
+            return values
+        return {parameter: values[name] for parameter, name in self._parameters.items()}
+
+    def _truth(self, m: Interpreter, position: Sequence[Value]) -> Expr:
+        values = self._values(position, adopt)
+        if isinstance(self.source, str):
+            found = _interpret(self._tree, m, values)
+        else:
+            found = m.call(adopt(self.source), (), values)
+        return (
+            m.spread(lambda value: integer(m, value), found) if self.is_number else truth(m, found)
+        )
+
+    @cached_property
+    def in_totals(self) -> tuple[Lifted, dict[str, Total]] | None:
+        """For `Heaps`: the statement in named totals."""
+        m = Interpreter(UNROLL_LIMITS[0])
+        with suppress(LiftError, TooLargeError, RecursionError):
+            paths = m.attempt(True, {}, partial(self._truth, m, [all_piles(m)]))
+            doubt = exists(m, _possible(m.faults), lambda _: True)
+            if not paths or len(self.game.position) > 1:
+                return None
+            if (found := in_totals([paths[0].value, doubt])) is None:
+                return None
+            lifted, totals = Lifted(*found[0]), found[1]
+            for piles in _SOME_PILES:
+                point = {
+                    name: gathered(kind, (at_pile(term, pile) for pile in piles))
+                    for name, (kind, (term,)) in totals.items()
+                }
+                if not self._agrees(lifted, partial(evaluate, point=point), [piles]):
+                    return None
+            return lifted, totals
+        return None
+
+    def on_words(self, alphabet: Alphabet) -> Lifted | None:
+        """For a word: the statement in its places. Raises NewLetterError."""
+        m, word = reader_of(alphabet)
+        with suppress(LiftError, TooLargeError, RecursionError):
+            paths = m.attempt(True, {}, partial(self._truth, m, [word]))
+            faults = (Move(it.loops, it.guard, it.value, 0) for it in m.faults)
+            doubt = any_of(quantifiers.exists(dict(it.loops), it.is_legal) for it in faults)
+            lifted = Lifted(in_places(paths[0].value if paths else False), in_places(doubt))
+            if (names_in(lifted.term) | names_in(lifted.doubt)) - {LENGTH}:
+                return None
+            chance = random.Random(0)
+            for size in (0, 1, 2, 3, 4, 6):
+                cells = chance.choices(range(len(alphabet)), k=size)
+                value_of = partial(value_on, cells=cells, point={LENGTH: size})
+                if not self._agrees(lifted, value_of, [spelled(alphabet, cells)]):
+                    return None
+            return lifted
+        return None
+
+    @cached_property
+    def lifted(self) -> Lifted | None:
+        """For a few numbers: the statement as a term in them; None if it cannot be followed."""
+        for limit in UNROLL_LIMITS if self.game.is_numeric else ():
+            m = Interpreter(limit)
+            try:
+                paths = m.attempt(
+                    True, {}, partial(self._truth, m, [*map(var, self.game.position)])
+                )
+            except (LiftError, TooLargeError, RecursionError):
+                continue
+            faults = _possible(m.faults)
+            if paths and not any(fault.loops for fault in faults):
+                doubt = any_of(tidy_binders(fault.guard) for fault in faults)
+                lifted = Lifted(tidy_binders(paths[0].value), doubt)
+                return lifted if self._agrees_on_small(lifted) else None
+        return None
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why neither a solver nor an automaton can read the statement; None if one can."""
+        if self.lifted is None:
+            return (
+                None
+                if self.game.heaps and self.in_totals
+                else "it cannot be followed for all positions at once"
+            )
+        try:
+            numeration_for(*self.lifted)
+        except NotAutomaticError as error:
+            return str(error)
+        return None
+
+    @property
+    def readable(self) -> Expr | None:
+        return self.lifted.term if self.lifted and self.obstacle is None else None
+
+    def _agrees_on_small(self, lifted: Lifted) -> bool:
+        chance, names = random.Random(0), self.game.position
+        sides = (2, 4, 8, 16, 64) * SAMPLES_A_SIDE
+        for position in {tuple(chance.randrange(side) for _ in names) for side in sides}:
+            point = dict(zip(names, position, strict=True))
+            if not self._agrees(lifted, partial(evaluate, point=point), position):
+                return False
+        return True
+
+    def _agrees(
+        self, lifted: Lifted, value_of: Callable[[Expr], int], position: Sequence[Any]
+    ) -> bool:
+        """Compare with the Python at one position, where `value_of` evaluates a term."""
+        try:
+            return bool(value_of(lifted.doubt)) or value_of(lifted.term) == self.value(position)
+        except TooLargeError:
+            return True
+        except GrundyError:
+            return False
+
+    def holds(self, position: Sequence[Any]) -> bool:
+        return bool(self.value(position))
+
+    def value(self, position: Sequence[Any]) -> int:
+        """Raises GrundyError where Python would raise; TooLargeError if it is too much work."""
+        values = self._values(position, lambda value: value)
+        try:
+            if isinstance(self.source, str):
+                found: Any = evaluated(self._tree, values)
+            else:
+                found = self.source(**values)
+            return _whole(found) if self.is_number else bool(found)
+        except Exception as error:
+            raise self._failure(error, describe(self.game, tuple(position))) from None
+
+    def _failure(self, error: Exception, place: str) -> GrundyError:
+        if isinstance(error, LimitError | MemoryError | RecursionError | OverflowError):
+            why = str(error) or "it needs too much memory"
+            return TooLargeError(f"at {place}, {self.what} cannot be evaluated: {why}")
+        if isinstance(self.source, str):
+            problem = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+            return GrundyError(f"at {place}, {self.what} fails: {problem or 'nothing is found'}")
+        code = getattr(self.source, "__code__", self.game.function.__code__)
+        return RulesError(
+            f"{blame(error, code.co_filename, code.co_firstlineno)}: at {place} "
+            f"{self.what} raised {type(error).__name__}: {error}"
+        )
+
+
+def _whole(value: Any) -> int:
+    if isinstance(value, float):
+        raise TypeError(f"it gives {value}, not a whole number; divide with //")
+    return operator.index(value)

@@ -1,0 +1,68 @@
+"""Lifting once for all the subsets that a constant may be, with an unknown flag for each member."""
+
+from collections.abc import Collection as Members
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grundy.errors import TooLargeError
+from grundy.lift.driver import UNROLL_LIMITS, Lifting, with_integers
+from grundy.lift.machine import LiftError
+from grundy.lift.symbolic_values import Collection, Item
+from grundy.logic.conditions import ge
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, names_in, var
+from grundy.model.ir import IR, Loop, Mode, Move, mapped
+from grundy.rules.definition import Game
+
+__all__ = ["SubsetRules"]
+
+
+class SubsetRules:
+    """The constant `name` is a sorted tuple of some of the `members`. Raises LiftError."""
+
+    def __init__(self, game: Game, name: str, members: Sequence[int]) -> None:
+        self.constants = game.constants
+        flags = {f"_loop_has{i}": member for i, member in enumerate(members)}
+        items = tuple(Item(member, ge(var(flag), 1)) for flag, member in flags.items())
+
+        def start(integers: set[str]) -> Lifting:
+            lifting = Lifting(game, UNROLL_LIMITS[0], integers)
+            lifting.constants[name], lifting.unknowns = Collection(tuple, items), {*flags}
+            return lifting
+
+        try:
+            self._ir = with_integers(start)[1]
+        except (RecursionError, TooLargeError):
+            raise LiftError("is too intricate") from None
+        # For each move: the flags that it mentions, and what it is under the values seen so far.
+        self._moves: list[list[tuple[Move, dict[str, int], dict[tuple[bool, ...], Move]]]] = [
+            [
+                (move, {f: m for f, m in flags.items() if f in _names(move)}, {})
+                for move in mode.moves
+            ]
+            for mode in self._ir.modes
+        ]
+
+    def of(self, chosen: Members[int]) -> IR:
+        modes = []
+        for mode, listed in zip(self._ir.modes, self._moves, strict=True):
+            moves = []
+            for move, flags, known in listed:
+                if (key := tuple([member in chosen for member in flags.values()])) not in known:
+                    known[key] = _given(move, dict(zip(flags, map(int, key), strict=True)))
+                if known[key].guard is not False:
+                    moves.append(known[key])
+            modes.append(Mode(mode.extras, tuple(moves)))
+        return replace(self._ir, modes=tuple(modes))
+
+
+def _names(move: Move) -> frozenset[str]:
+    return frozenset().union(*map(names_in, move.terms))
+
+
+def _given(move: Move, flags: dict[str, int]) -> Move:
+    def fixed(term: Expr) -> Expr:
+        return substitute(term, flags)
+
+    loops = tuple(Loop(counter, fixed(turns)) for counter, turns in move.loops)
+    return Move(loops, fixed(move.guard), mapped(move.target, fixed), move.line)

@@ -1,0 +1,1 @@
+"""The methods of proof, one folder each."""

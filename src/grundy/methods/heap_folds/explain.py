@@ -1,0 +1,335 @@
+"""Proofs about any number of piles, in words: the totals, the cases, and what each move does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeAlias
+
+from grundy.errors import TooLargeError
+from grundy.kernel.arguments.heap_folds.heap_obligations import Step, wins_in
+from grundy.kernel.arguments.heap_folds.heap_proof import (
+    HeapProof,
+    NotCountedError,
+    of_pile,
+    some_pile,
+)
+from grundy.kernel.arguments.nim_values.value_proof import xor_of
+from grundy.logic.arithmetic import add, mul, sub
+from grundy.logic.conditions import all_of, any_of, differ, eq, ge, ne, negate
+from grundy.logic.substitution import substitute
+from grundy.logic.symbols import letters
+from grundy.logic.term_printer import show
+from grundy.logic.terms import Expr, Term, names_in, var
+from grundy.methods.heap_folds.pile_cases import Action, actions_of, is_ordered, pile_cases, step_of
+from grundy.model.ir import Goto, Loop, Move
+from grundy.model.views.heaps import PILE, STAYS, Total, pick
+from grundy.prose.blocks import Block, Heading, Items, code, listed
+from grundy.prose.phrases import (
+    again_text,
+    capped,
+    formula,
+    mode_label,
+    named_counters,
+    own_modes,
+    stuck_text,
+    target_text,
+)
+from grundy.prose.reasoner import UNDECIDED, Reasoner
+from grundy.rules.vocabulary import AGAIN
+
+__all__ = ["of_piles"]
+
+Plain: TypeAlias = Callable[[Expr], Expr]
+_PRIME = "'"
+_LETTERS = {"sum": "s", "xor": "x", "max": "m", "min": "l"}
+_KINDS = {"sum": "the sum", "xor": "the xor", "max": "the largest", "min": "the least positive"}
+
+
+def of_piles(proof: HeapProof, reasoner: Reasoner) -> Iterator[Block]:
+    return _Piles(proof, reasoner).blocks()
+
+
+class _Piles:
+    """Each total has a letter, and so has each picked pile."""
+
+    def __init__(self, proof: HeapProof, reasoner: Reasoner) -> None:
+        self.proof, self.view, self.ir, self.reasoner = proof, proof.view, proof.rules.ir, reasoner
+        self.rest, self.modes = self.view.unknowns(), own_modes(self.ir)
+        self.taken = [*self.ir.position, *self.ir.extras, *proof.constants]
+        most = max(it.picks for moves in proof.rules.moves for it in moves)
+        self.picks = [var(self._letter("pqr")) for _ in range(most)]
+        self.other = var(self._letter("t"))
+        self.has_cases = True
+        self.named: dict[str, Total] = {}
+        self.letters: dict[Expr, Expr] = {}
+        used = [
+            it for key, it in proof.totals.items() if any(key in names_in(m) for m in proof.modes)
+        ]
+        for total in (*used, *self.view.totals):
+            if (seen := self.view.total(self.rest, total)) not in self.letters:
+                wanted = {1: "n", var(PILE): _LETTERS[total.kind]}.get(total.terms[0], "abcdefg")
+                self.named[name := self._letter(wanted)] = total
+                self.letters[seen] = var(name)
+
+    def _letter(self, wanted: str) -> str:
+        self.taken.append(name := next(letters(self.taken, wanted)))
+        return name
+
+    def _sizes(self, sizes: Expr, pile: Expr) -> Expr:
+        """Return a class as a condition on a pile, which is never 0."""
+        least = some_pile(sizes) or 1
+        pruned = self.reasoner.shortened(sizes, ge(var(PILE), 1))
+        for plain in (eq(var(PILE), least), ge(var(PILE), least), pruned):
+            if some_pile(differ(plain, sizes)) is None:
+                break
+        return substitute(plain, {PILE: pile})
+
+    def _total_text(self, total: Total) -> str:
+        (kind, (term,)), t = total, self.other
+        if (
+            kind == "sum"
+            and isinstance(term, Term)
+            and term.op == "ite"
+            and term.args[1:] == (1, 0)
+        ):
+            return f"the number of piles {formula(t)} with {formula(self._sizes(term.args[0], t))}"
+        if (kind, term) == ("sum", 1):
+            return "the number of piles"
+        if term == var(PILE):
+            return {"max": "the largest pile", "min": "the smallest pile"}.get(
+                kind, f"{_KINDS[kind]} of the piles"
+            )
+        return (
+            f"{_KINDS[kind]} of {formula(substitute(term, {PILE: t}))} over the piles {formula(t)}"
+        )
+
+    def _lost(self, mode: int) -> Expr:
+        def letter(total: Total) -> Expr:
+            return self.letters[self.view.total(self.rest, total)]
+
+        return self.reasoner.shortened(negate(wins_in(self.proof, self.proof.modes[mode], letter)))
+
+    def _others(self, picks: Sequence[Expr], classes: Sequence[int]) -> tuple[Expr, ...]:
+        """Return the view of the piles that are not picked; a `max` or `min` of them gets a '."""
+        found = []
+        for i, ((kind, (term,)), seen) in enumerate(zip(self.view.totals, self.rest, strict=True)):
+            whole, own = self.letters[seen], [substitute(term, {PILE: it}) for it in picks]
+            if i < len(self.view.classes) and all(c < len(self.view.classes) for c in classes):
+                own = [classes.count(i)]
+            if kind in ("sum", "xor"):
+                found.append(sub(whole, add(*own)) if kind == "sum" else xor_of([whole, *own]))
+            else:
+                found.append(var(f"{whole}{_PRIME}") if picks else whole)
+        return tuple(found)
+
+    def _pick_text(self, kind: int, pile: Expr, is_first: bool) -> str:
+        how, (term,) = self.view.totals[kind]
+        if kind < len(self.view.classes):
+            sizes = self._sizes(self.view.classes[kind], pile)
+            return formula(pile if sizes == ge(pile, 1) else sizes)
+        own, whole = substitute(term, {PILE: pile}), formula(self.letters[self.rest[kind]])
+        if how == "xor":
+            whose = "that" if own == pile else f"whose {formula(own)}"
+            among = whole if is_first else f"{whole} of the remaining piles"
+            return f"{formula(pile)} {whose} has the highest bit of {among}"
+        by = f" by {formula(own)}" * (own != pile)
+        extreme = "largest" if how == "max" else "smallest" + " positive" * bool(by)
+        return f"{formula(pile)}, the {extreme}{' remaining' * (not is_first)}{by}"
+
+    def _described(
+        self, action: Action, *, is_sorted: bool = False
+    ) -> tuple[list[str], Expr, list[str]]:
+        """Return what to pick and do, what is known then, and the totals that change."""
+        it, picks, classes = action.it, self.picks[: len(action.kinds)], self.view.classes
+        others = self._others(picks, action.kinds)
+        step = step_of(self.proof, action, picks, others)
+        known = all_of(
+            all_of((ge(pile, 1), kind >= len(classes) or substitute(classes[kind], {PILE: pile})))
+            for pile, kind in zip(picks, action.kinds, strict=True)
+        )
+        picked = [self._pick_text(k, picks[i], i == 0) for i, k in enumerate(action.kinds)]
+        for i in (i for i in range(len(picks)) if is_ordered(self.view, action.kinds, i)):
+            rising = self.reasoner.shortened(ge(picks[i], picks[i - 1]), known)
+            picked[i] += f" and {formula(rising)}" * (is_sorted and rising is not True)
+        loops = tuple(Loop(k, substitute(turns, step.values)) for k, turns in it.move.loops)
+        if action.counters is None:
+            counters, ranges, within = named_counters(
+                Move(loops, True, it.move.target, 0), step.added, self.taken
+            )
+            known = all_of((known, within))
+        else:
+            given = dict(zip(map(str, self.rest), others, strict=True))
+            given |= {pick(i): pile for i, pile in enumerate(picks)}
+            counters, ranges = [substitute(c, given) for c in action.counters], []
+        chosen = dict(zip((k for k, _ in loops), counters, strict=True))
+        guard = substitute(substitute(it.move.guard, step.values), chosen)
+        if (needs := self.reasoner.shortened(guard, known)) is not True:
+            ranges.append(formula(needs))
+        known = all_of((known, guard))
+
+        pairs = zip(picks, action.kinds, strict=True)
+        least = {pile: some_pile(classes[kind]) or 1 for pile, kind in pairs if kind < len(classes)}
+        fixed = {str(it): n for it, n in least.items() if self.reasoner.never(known, ne(it, n))}
+
+        def plain(term: Expr) -> Expr:
+            term = substitute(term, chosen)
+            both = (self.reasoner.straight(it, known) for it in (substitute(term, fixed), term))
+            return min(both, key=lambda it: len(show(it)))
+
+        texts = ["; ".join(picked) or "none", self._deed(action, step, plain), ", ".join(ranges)]
+        return texts, known, self._effects(action, step, plain)
+
+    def _deed(self, action: Action, step: Step, plain: Plain) -> str:
+        it, picks, deeds = action.it, self.picks[: len(action.kinds)], []
+        if not isinstance(target := it.move.target, Goto):
+            return target_text(self.ir, target)
+        added = [formula(size) for size in map(plain, step.added) if size != 0]
+        if picks and added:
+            deeds.append(f"replace {listed([*map(formula, picks)])} by {listed(added)}")
+        elif picks or added:
+            deeds.append(
+                f"{'remove' if picks else 'add'} {listed(added or [*map(formula, picks)])}"
+            )
+        for way in sorted(set(action.ways)):
+            if it.changes[way] != STAYS[0]:
+                t = self.other
+                sizes = any_of(
+                    c for c, w in zip(self.view.classes, action.ways, strict=True) if w == way
+                )
+                which = self._sizes(sizes, t)
+                new = [formula(substitute(size, {PILE: t})) for size in it.changes[way]]
+                deeds.append(
+                    f"replace each {'other ' * bool(picks)}pile {formula(t)}"
+                    + f" with {formula(which)}" * (which != ge(t, 1))
+                    + f" by {listed(new) or 'nothing'}"
+                )
+        deeds += (
+            f"set {code(name)} to {formula(plain(value))}"
+            for name, value in step.extras.items()
+            if value != var(name)
+        )
+        if label := mode_label(self.ir, target.mode):
+            deeds.append(f"go on with {label}")
+        deeds += ["move again"] * self.ir.is_pass(target.mode)
+        return "; ".join(deeds) or "change nothing"
+
+    def _effects(self, action: Action, step: Step, plain: Plain) -> list[str]:
+        """Return what each total of the pattern becomes."""
+        found = []
+        for name, total in self.named.items():
+            after, picks = None, self.picks[: len(action.kinds)]
+            if total.kind == "sum" and action.it.changes == STAYS:
+                gains = (of_pile(total.terms[0], size) for size in step.added)
+                gone = (of_pile(total.terms[0], size) for size in picks)
+                after = add(var(name), sub(add(*map(plain, gains)), add(*map(plain, gone))))
+            else:
+                with suppress(NotCountedError):
+                    after = plain(step.after(total))
+            is_shown = isinstance(action.it.move.target, Goto) and name in self._needed
+            found.append(("?" if after is None else formula(after)) * is_shown)
+        return found
+
+    @cached_property
+    def _needed(self) -> set[str]:
+        return {name for mode in self.modes for name in names_in(self._lost(mode))}
+
+    def blocks(self) -> Iterator[Block]:
+        yield Heading("Strategy")
+        extras = [code(name) for name in self.ir.extras if name != AGAIN]
+        yield f"Only these totals matter{f', beside {listed(extras)}' * bool(extras)}:"
+        lines = [f"{code(name)}, {self._total_text(total)}" for name, total in self.named.items()]
+        extremes = [name for name, it in self.named.items() if it.kind in ("max", "min")]
+        lines += (
+            f"{code(it + _PRIME)}, the same as {code(it)} without the picked piles"
+            for it in extremes
+        )
+        yield Items(lines)
+        for mode in self.modes:
+            start = f"With {label}, call" if (label := mode_label(self.ir, mode)) else "Call"
+            yield f"{start} a position lost if {formula(self._lost(mode))}, and won otherwise."
+        yield from self._strategy()
+        yield from again_text(self.ir)
+        yield Heading("Proof")
+        yield from self._proof()
+
+    def _strategy(self) -> Iterator[Block]:
+        rows: list[list[str]] = []
+        for mode in self.modes:
+            cases = None
+            with suppress(*UNDECIDED, NotCountedError):
+                cases = pile_cases(self.proof, mode, self.named, self.reasoner)
+            if cases is None:
+                yield from self._without_cases()
+                return
+            for when, action in cases:
+                (picked, deed, ranges), _, _ = self._described(action, is_sorted=True)
+                if action.counters is None:
+                    deed += f", choosing {ranges} so that the position is lost"
+                test = "otherwise" if when is True and len(cases) > 1 else formula(when)
+                rows.append([str(len(rows) + 1), mode_label(self.ir, mode), test, picked, deed])
+        some = " that has a pile" * self.ir.misere
+        yield f"In a won position{some}, use the first case that applies, on any piles that fit."
+        yield from capped(["case", "with", "if", "pick piles", "and"], rows)
+
+    def _without_cases(self) -> Iterator[Block]:
+        self.has_cases, kinds = False, []
+        for i, total in enumerate(self.view.totals):
+            if self.picks and (i < len(self.view.classes) or total.kind != "sum"):
+                kinds.append(self._pick_text(i, self.picks[0], is_first=True))
+        yield (
+            "In a won position, try the moves in the table below until one leaves a lost position."
+            + f" For each pick it is enough to try one pile of each kind: {'; '.join(kinds)}."
+            * bool(kinds)
+        )
+
+    def _proof(self) -> Iterator[Block]:
+        proof, t = self.proof, self.other
+        weighted = [formula(mul(var(name), w)) for name, w in proof.weights.items() if w]
+        yield (
+            f"Step 1: induction. Add up {formula(substitute(proof.rank, {PILE: t}))} over the "
+            f"piles {formula(t)}{''.join(f', and {it}' for it in weighted)}. Every move "
+            "lowers that natural number, so play ends. Assume that all later positions are called "
+            "rightly."
+        )
+        facts = substitute(proof.facts, {str(it): self.letters[it] for it in self.rest})
+        if (facts := self.reasoner.shortened(facts)) is not True:
+            yield (
+                f"The totals always meet {formula(facts)}: that is so for no piles, and stays so "
+                "when one is added."
+            )
+
+        yield (
+            f"Step 2: a lost position is a loss. {stuck_text(self.ir)}. Each move changes the "
+            "totals as follows, and from lost ones it always leaves the opponent a win:"
+        )
+        rows, is_mixed, is_cut = [], False, False
+        for mode in self.modes:
+            try:
+                for action in actions_of(proof, mode):
+                    is_mixed |= len(action.it.changes) > 1
+                    is_listed = action.order == tuple(sorted(action.order))
+                    if is_listed and all(kind < len(self.view.classes) for kind in action.kinds):
+                        texts, known, effects = self._described(action)
+                        if not self.reasoner.never(known):
+                            rows.append([mode_label(self.ir, mode), *texts, *effects])
+            except TooLargeError:
+                is_cut = True
+        names = (f"new {code(name)}" for name in self.named)
+        yield from capped(["with", "piles picked", "move", "where", *names], rows)
+        if is_cut:
+            yield "Some moves have too many forms to list; the checker went through them all."
+        if is_mixed:
+            yield "Piles of one kind may also change in different ways; every such mix was checked."
+        yield (
+            "Step 3: a won position is a win. "
+            + (
+                "Some case of the strategy applies. Its piles exist, because the totals count "
+                "them, and by the same table its move leaves a lost position."
+                if self.has_cases
+                else "Its totals show that the piles exist for some move of that table, which "
+                "leaves a lost position."
+            )
+            + " If there is no move at all, the mover has won." * self.ir.misere
+            + " Steps 2 and 3 involve only the totals and the picked piles, so each was checked "
+            "for all numbers."
+        )

@@ -1,0 +1,1 @@
+"""The rules as terms: what the lifter makes, and what proofs speak of."""

@@ -1,0 +1,1 @@
+"""Restricted forms of the model, each of which some argument needs."""

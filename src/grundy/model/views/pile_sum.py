@@ -1,0 +1,120 @@
+"""Recognising a game that is a sum of one-pile games.
+
+If each move takes one pile, looks at nothing else and leaves piles in its place, then the nim-value
+of a position is the xor of its piles' values (Sprague and Grundy). An empty pile has no move.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grundy.errors import TooLargeError
+from grundy.logic.conditions import all_of, ge
+from grundy.logic.evaluation import Point
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, names_in, var
+from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, Split, Target, parts_of
+from grundy.model.views.heaps import STAYS, HeapRules, pick
+from grundy.rules.states import Option, State
+
+__all__ = ["ONE_PILE", "Reduction", "reduction_of"]
+
+ONE_PILE = "p"
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """`pile` is the game on one pile. `origins` has each coordinate's moves, in the same order."""
+
+    rules: IR | HeapRules
+    pile: IR
+    origins: tuple[tuple[Move, ...], ...] = ()
+
+    def piles(self, state: State) -> Sequence[int]:
+        return state[0] if isinstance(self.rules, HeapRules) else state
+
+    def option(self, state: State, place: int, number: int, choice: Point) -> Option:
+        """Return the option in which one pile makes a move of the one-pile game."""
+        if isinstance(self.rules, HeapRules):
+            parts = parts_of(self.pile.modes[0].moves[number].target)
+            left = [
+                *state[0][:place],
+                *state[0][place + 1 :],
+                *(self.pile.reach(part, choice)[ONE_PILE] for part in parts),
+            ]
+            return (tuple(sorted(filter(None, left))),)
+        point = {**choice, **dict(zip(self.rules.position, state, strict=True))}
+        option = self.rules.option(self.origins[place][number].target, point)
+        assert not isinstance(option, Fault)
+        return option
+
+
+def reduction_of(rules: IR | HeapRules) -> Reduction | None:
+    ir = rules.ir if isinstance(rules, HeapRules) else rules
+    if ir.extras or ir.misere or ir.blocking > 1:
+        return None
+    if isinstance(rules, HeapRules):
+        found = [
+            _alone(it.move, pick(0), it.added, True)
+            if it.picks == 1 and it.changes == STAYS
+            else None
+            for it in rules.moves[0]
+        ]
+        return None if None in found else Reduction(rules, _game([*filter(None, found)]))
+    return _of_coordinates(ir) if len(ir.position) > 1 else None
+
+
+def _game(moves: Sequence[Move]) -> IR:
+    return IR((ONE_PILE,), (), {}, (Mode((), tuple(moves)),), False)
+
+
+def _alone(move: Move, name: str, left: Sequence[Expr], is_positive: bool) -> Move | None:
+    """Return the move on the pile `name` that leaves these piles, if it sees no others."""
+    known = {name, *(counter for counter, _ in move.loops)}
+    if not isinstance(move.target, Goto | Split | Fault) or any(
+        names_in(term) - known for term in (*left, move.is_legal)
+    ):
+        return None
+
+    def renamed(term: Expr) -> Expr:
+        return substitute(term, {name: var(ONE_PILE)})
+
+    parts = tuple(Goto(0, (renamed(term),)) for term in left if term != 0)
+    target: Target = move.target
+    if not isinstance(target, Fault):
+        target = parts[0] if len(parts) == 1 else Split(parts)
+    loops = tuple(Loop(counter, renamed(turns)) for counter, turns in move.loops)
+    return Move(
+        loops,
+        all_of((not is_positive or ge(var(ONE_PILE), 1), renamed(move.guard))),
+        target,
+        move.line,
+    )
+
+
+def _of_coordinates(ir: IR) -> Reduction | None:
+    own: dict[str, dict[tuple[object, ...], tuple[Move, Move]]] = {name: {} for name in ir.position}
+    for _, move in ir.moves():
+        left = Counter(value for part in parts_of(move.target) for value in part.values)
+        seen = [
+            name for name in ir.position if name in names_in(move.is_legal) or not left[var(name)]
+        ]
+        if len(seen) != 1 or isinstance(move.target, Fault):
+            return None
+        left.subtract(var(name) for name in ir.position if name != seen[0])
+        if (alone := _alone(move, seen[0], [*left.elements()], False)) is None:
+            return None
+        key = alone.loops, alone.guard, *sorted(map(repr, parts_of(alone.target)))
+        own[seen[0]][key] = alone, move
+    first = own[ir.position[0]]
+    moves = [alone for alone, _ in first.values()]
+    try:
+        if any(any(True for _ in move.choices({ONE_PILE: 0}, 1_000)) for move in moves):
+            return None
+    except TooLargeError:
+        return None
+    if any(keyed.keys() != first.keys() for keyed in own.values()):
+        return None
+    return Reduction(
+        ir, _game(moves), tuple(tuple(keyed[key][1] for key in first) for keyed in own.values())
+    )

@@ -1,1 +1,0 @@
-"""Patterns and their proofs as data, and the certificate format."""

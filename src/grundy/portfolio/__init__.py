@@ -1,0 +1,1 @@
+"""What a method of proof is, and the scheduler that shares the fuel between methods."""

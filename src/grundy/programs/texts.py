@@ -1,0 +1,89 @@
+"""The parts of a program that are text: its words, its header, and long lines."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grundy.errors import GrundyError, shorten
+from grundy.programs.plans import Plan
+from grundy.rules.definition import Game
+from grundy.rules.folders import without_folders
+
+__all__ = ["WIDTH", "Words", "commented", "cpp_string", "folded", "header", "read_words"]
+
+VERSION = 1
+WIDTH = 100
+MAX_DOCSTRING = 400
+
+
+class Words(NamedTuple):
+    """What is printed where the first player wins, loses and draws."""
+
+    first: str = "First"
+    second: str = "Second"
+    draw: str = "Draw"
+
+
+def read_words(given: str | Sequence[str] | None) -> Words:
+    """Return the words in "Alice,Bob,Tie" or in a list. That for a draw may be left out."""
+    if given is None:
+        return Words()
+    words = [word.strip() for word in given.split(",")] if isinstance(given, str) else given
+    if not isinstance(words, Sequence) or len(words) not in (2, 3):
+        raise GrundyError(
+            "--words takes a word for a win, for a loss and perhaps for a draw, as in "
+            f"Alice,Bob,Tie, not {shorten(given)}"
+        )
+    for word in words:
+        if not isinstance(word, str) or not re.fullmatch("[^\0\n\r\ud800-\udfff]+", word):
+            raise GrundyError(f"each of --words must be one line of text, not {shorten(word)}")
+    return Words(*words)
+
+
+def header(game: Game, plan: Plan) -> list[str]:
+    """Return paragraphs. Users' text starts in the third: Python reads an encoding from two."""
+    rules = " ".join((inspect.getdoc(game.function) or "").split("\n\n")[0].split())
+    rules = rules if len(rules) <= MAX_DOCSTRING else f"{rules[:MAX_DOCSTRING]} ..."
+    each = "a length and then that many numbers" if plan.loop else " ".join(game.position)
+    return [
+        f"A solution written by grundy (program format {VERSION}).",
+        "",
+        game.heading + f": {rules}" * bool(rules),
+        plan.statement,
+        f"Standing: {plan.standing}.",
+        "",
+        f"Input: a count, and then that many positions, each as {each}.",
+        "Output: a line for each. Input that the proof does not cover is an error (exit 2).",
+    ]
+
+
+def commented(paragraphs: Sequence[str], mark: str) -> str:
+    """No character of the text can end a comment, nor carry one into the next line."""
+    lines = []
+    for paragraph in map(without_folders, paragraphs):
+        plain = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in paragraph)
+        for line in textwrap.wrap(plain, WIDTH - 4, break_on_hyphens=False) or [""]:
+            # Read in a code page of two bytes a letter, a last byte would swallow the line's end.
+            if line.endswith(("\\", "??/")) or not line[-1:].isascii():
+                line += "."
+            lines.append(f"{mark} {line}".rstrip())
+    return "\n".join(lines)
+
+
+def cpp_string(word: str) -> str:
+    """An octal escape ends after three digits, and an escaped `?` starts no trigraph."""
+    spelled = (
+        "\\" * (byte in b'"\\?') + chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
+        for byte in word.encode()
+    )
+    return f'"{"".join(spelled)}"'
+
+
+def folded(line: str) -> str:
+    """Return a line of code as several if it is long. It must hold no literal with a space."""
+    indent = " " * (len(line) - len(line.lstrip()) + 8)
+    return textwrap.fill(
+        line, WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )

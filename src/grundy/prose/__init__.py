@@ -1,0 +1,1 @@
+"""The blocks and phrases from which explanations are made."""

@@ -1,0 +1,114 @@
+"""The page itself. All that users wrote is escaped, and its policy lets it load nothing."""
+
+import base64
+import hashlib
+import inspect
+import json
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any, NamedTuple
+
+from grundy.answer import Solution, Standing
+from grundy.render.pictures import image_html
+from grundy.render.reports.rules_text import rules_text
+from grundy.result import Result
+from grundy.rules.definition import Game
+from grundy.rules.folders import without_folders
+
+__all__ = ["Missing", "Parts", "page"]
+
+VERSION = 1
+MEANINGS = {
+    Standing.PROVED: "It holds for all the stated positions, however large.",
+    Standing.CONJECTURED: "It fits all that was computed, but it is not proved.",
+    Standing.COMPUTED: "It is exact on the stated range, and says nothing beyond it.",
+    Standing.BOUNDED: "The bounds that it states are certain, but they leave something open.",
+    Standing.SIMULATED: "It is an estimate from random plays.",
+}
+
+
+class Missing(NamedTuple):
+    reason: str
+
+
+class Parts(NamedTuple):
+    picture: bytes | Missing
+    proof: str | Missing  # HTML
+    board: dict[str, Any] | Missing
+
+
+def page(game: Game, solution: Solution, parts: Parts) -> bytes:
+    picture, proof, board = parts
+    script = _file("board.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    is_proved = solution.standing is Standing.PROVED
+    # One pass, so that a $ in what users wrote is not read as a further place to fill.
+    text = Template(_file("page.html")).substitute(
+        version=VERSION,
+        digest=digest,
+        style=_file("page.css"),
+        script=script,
+        title=_shown(game.heading),
+        standing=solution.standing,
+        meaning=MEANINGS[solution.standing],
+        answer=_answer(solution),
+        rules=_rules(game),
+        picture=_absent("picture", picture)
+        if isinstance(picture, Missing)
+        else image_html(picture, f"a picture of {game.heading}"),
+        argument="Proof" if is_proved else "What is known",
+        proof=_absent("explanation", proof) if isinstance(proof, Missing) else proof,
+        board=_absent("board", board) if isinstance(board, Missing) else _board(board),
+    )
+    return text.encode(errors="backslashreplace")
+
+
+def _shown(text: str) -> str:
+    return escape(without_folders(text))
+
+
+def _file(name: str) -> str:
+    return files("grundy.render.reports").joinpath(name).read_text("utf-8")
+
+
+def _absent(what: str, missing: Missing) -> str:
+    return f'<p class="note">There is no {what}: {_shown(missing.reason)}.</p>'
+
+
+def _answer(solution: Solution) -> str:
+    if isinstance(solution, Result):
+        return f"<pre>{_shown(str(solution))}</pre>"
+    lines = solution._heading()
+    lines[0] = lines[0].removeprefix(f"{solution.game}: ")
+    lines += [f"not proved: {solution.reason}"] * bool(solution.reason)
+    lines += map(str, solution.positions)
+    parts = (line.partition("  ") for text in lines for line in text.splitlines())
+    return "\n".join(
+        f"<p>{_shown(words)} <code>{_shown(formula)}</code></p>"
+        if formula
+        else f"<p>{_shown(words)}</p>"
+        for words, _, formula in parts
+    )
+
+
+def _rules(game: Game) -> str:
+    paragraphs = (inspect.getdoc(game.function) or "").split("\n\n")
+    settings = ", ".join(f"{name} = {value}" for name, value in game.constants_text.items())
+    paragraphs += [f"Here {settings}."] * bool(settings)
+    paragraphs += [f"Only starts with {it} count." for it in game.wheres if isinstance(it, str)]
+    paragraphs += ["Misère play: a player who cannot move wins."] * game.misere
+    if game.blocking > 1:
+        paragraphs += [
+            f"Before each move the opponent may forbid up to {game.blocking - 1:,} of the options."
+        ]
+    shown = [f"<p>{_shown(text)}</p>" for text in paragraphs if text]
+    if source := rules_text(game):
+        shown.append(f'<pre tabindex="0"><code>{_shown(source)}</code></pre>')
+    return "\n".join(shown) or '<p class="note">The text of the rules is not at hand.</p>'
+
+
+def _board(board: dict[str, Any]) -> str:
+    # An unescaped < could end the tag.
+    data = json.dumps(board, separators=(",", ":")).replace("<", "\\u003c")
+    return f'{_file("board.html")}<script type="application/json" id="graph">{data}</script>'
