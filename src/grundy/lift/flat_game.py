@@ -9,43 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
+from grundy.model.views.cut import MAX_MEMBERS, Cut
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, make_state
 from grundy.rules.vocabulary import DRAW, LOSS, WIN
 
-__all__ = ["MAX_MEMBERS", "Cut", "cuts_of", "flat_game"]
-
-MAX_MEMBERS = 3
-
-
-class Cut(NamedTuple):
-    """The collection at this `place` of a state becomes its size and `most` members, or zeros."""
-
-    name: str
-    place: int
-    most: int
-    is_set: bool
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return f"{self.name}_size", *(f"{self.name}_{i}" for i in range(self.most))
-
-    def flat(self, state: State) -> State | None:
-        members = state[self.place]
-        is_kind = type(members) is (frozenset if self.is_set else tuple)
-        if not is_kind or len(members) > self.most or any(type(x) is not int for x in members):
-            return None
-        padded = (*(sorted(members) if self.is_set else members), *[0] * self.most)[: self.most]
-        return make_state([*state[: self.place], len(members), *padded, *state[self.place + 1 :]])
-
-    def real(self, option: Option) -> Option:
-        if not isinstance(option, tuple):
-            return option
-        size, *rest = option[self.place :]
-        members = (frozenset if self.is_set else tuple)(rest[:size])
-        return make_state([*option[: self.place], members, *rest[self.most :]])
+__all__ = ["cuts_of", "flat_game"]
 
 
 def cuts_of(game: Game) -> list[Cut]:

@@ -9,12 +9,12 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 from grundy.automata.elimination import simplified
-from grundy.lift.runs import SIZE, combined
+from grundy.lift.runs import SIZE
 from grundy.logic.arithmetic import add, ite, sub
 from grundy.logic.conditions import all_of, eq, ge, gt
 from grundy.logic.substitution import branches, rebuilt, slope, substitute
 from grundy.logic.terms import Expr, Term, free_subterms, linear_parts, names_in, var
-from grundy.model.views.heaps import PILE, Total, pick, tally
+from grundy.model.views.heaps import PILE, Total, combined, pick, tally
 
 __all__ = ["Layout", "UnevenError", "is_outside", "layouts"]
 

@@ -19,7 +19,7 @@ from grundy.lift.crosscheck import (
     crosscheck_word,
 )
 from grundy.lift.driver import lift
-from grundy.lift.flat_game import Cut, flat_game
+from grundy.lift.flat_game import flat_game
 from grundy.lift.heap_moves import lift_heaps
 from grundy.lift.machine import LiftError
 from grundy.lift.row_moves import lift_row
@@ -30,6 +30,7 @@ from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.conditions import all_of, any_of, conjuncts, ge, gt, negate
 from grundy.logic.terms import Expr, Term, is_linear, var
 from grundy.model.ir import IR, Move
+from grundy.model.views.cut import Cut
 from grundy.model.views.heaps import HeapRules
 from grundy.model.views.pile_sum import Reduction, reduction_of
 from grundy.model.views.row import LENGTH, PLACE, RowRules

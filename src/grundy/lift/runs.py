@@ -17,6 +17,7 @@ from grundy.logic.counters import stretches
 from grundy.logic.substitution import equated, substitute
 from grundy.logic.terms import Expr, Term, free_subterms, linear_parts, names_in, var
 from grundy.model.ir import Loop
+from grundy.model.views.heaps import combined
 
 __all__ = [
     "SIZE",
@@ -27,7 +28,6 @@ __all__ = [
     "at_place",
     "backwards",
     "between",
-    "combined",
     "has_runs",
     "is_interval",
     "is_run",
@@ -77,19 +77,6 @@ def is_whole(items: Sequence[Item]) -> bool:
         return False
     counter = item.loops[0].counter
     return item[:3] == (pile(var(counter)), True, (Loop(counter, SIZE),))
-
-
-def combined(kind: str, terms: Sequence[Expr]) -> Expr:
-    """Gather natural terms; `min` passes over those that are 0."""
-    result, *others = [term for term in terms if term != 0] or [0]
-    for term in others:
-        if kind == "sum":
-            result = add(result, term)
-        elif kind == "min":
-            result = ite(eq(result), term, ite(eq(term), result, operation("min", result, term)))
-        else:
-            result = operation(kind, result, term)
-    return result
 
 
 def total(

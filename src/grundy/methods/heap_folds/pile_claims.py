@@ -6,7 +6,6 @@ from dataclasses import replace
 from grundy.kernel.arguments.heap_folds.heap_obligations import wins_in
 from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, of_pile, some_pile
 from grundy.kernel.deciders import decide
-from grundy.lift.runs import combined
 from grundy.lift.statements import Lifted, Statement
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mod, mul
@@ -14,7 +13,7 @@ from grundy.logic.conditions import all_of, choose, differ, eq, ge, ne, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
-from grundy.model.views.heaps import at_pile
+from grundy.model.views.heaps import at_pile, combined
 from grundy.model.views.pile_sum import ONE_PILE
 
 __all__ = ["claimed_pile_value", "counterexample_in_totals", "stated_as"]

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
+from grundy.logic.arithmetic import add, ite, operation
+from grundy.logic.conditions import eq
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import IR, Fault, Goto, Move
@@ -25,6 +27,7 @@ __all__ = [
     "HeapRules",
     "Total",
     "at_pile",
+    "combined",
     "gathered",
     "pick",
     "tally",
@@ -52,6 +55,19 @@ def gathered(kind: str, numbers: Iterable[int]) -> int:
     if kind in ("sum", "xor"):
         return sum(numbers) if kind == "sum" else reduce(operator.xor, numbers, 0)
     return (max if kind == "max" else min)((x for x in numbers if x > 0), default=0)
+
+
+def combined(kind: str, terms: Sequence[Expr]) -> Expr:
+    """Gather natural terms; `min` passes over those that are 0."""
+    result, *others = [term for term in terms if term != 0] or [0]
+    for term in others:
+        if kind == "sum":
+            result = add(result, term)
+        elif kind == "min":
+            result = ite(eq(result), term, ite(eq(term), result, operation("min", result, term)))
+        else:
+            result = operation(kind, result, term)
+    return result
 
 
 class Total(NamedTuple):

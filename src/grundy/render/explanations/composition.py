@@ -13,13 +13,13 @@ from grundy.kernel.arguments.row_folds.row_proof import RowProof
 from grundy.kernel.arguments.scores import score_proof as score_proofs
 from grundy.kernel.arguments.word_dfa.word_proof import WordProof
 from grundy.kernel.certificate import read_proof
-from grundy.lift.flat_game import Cut
 from grundy.limits.budget import Budget
 from grundy.methods.heap_folds.explain import of_piles
 from grundy.methods.nim_values.explain import of_values
 from grundy.methods.row_folds.explain import of_row
 from grundy.methods.scores.explain import of_lights, of_scores
 from grundy.methods.word_dfa.explain import of_word
+from grundy.model.views.cut import Cut
 from grundy.prose.blocks import Block, Drawing, Heading, Items, code, listed, quoted
 from grundy.prose.reasoner import Reasoner
 from grundy.render.explanations.explanation import Explanation

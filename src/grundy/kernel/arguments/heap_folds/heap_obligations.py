@@ -22,7 +22,6 @@ from grundy.kernel.arguments.heap_folds.heap_proof import (
     some_pile,
 )
 from grundy.kernel.deciders import decide
-from grundy.lift.runs import combined
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mul, sub
 from grundy.logic.conditions import all_of, any_of, differ, eq, ge, gt, ne, negate
@@ -30,7 +29,7 @@ from grundy.logic.quantifiers import exists
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.ir import Fault, Goto
-from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, pick, tally
+from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, combined, pick, tally
 from grundy.rules.states import LEFT_BY
 
 __all__ = [

@@ -10,13 +10,12 @@ from functools import cache
 
 from grundy.kernel.arguments.heap_folds.folds_text import totals_text
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
-from grundy.lift.runs import combined
 from grundy.logic.arithmetic import add, ite, mul, sub
 from grundy.logic.conditions import all_of, ge, ne
 from grundy.logic.periods import least_solution
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, var
-from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile
+from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, combined
 
 __all__ = [
     "COUNTERS",
