@@ -142,3 +142,16 @@ def test_extra_state_of_the_rules_own_class_is_shown_as_text(command, rules_file
         0,
         "<Turn.B: 2>",
     ]
+
+
+def test_a_set_in_the_extra_state_is_typed_as_it_is_printed(command, rules_file):
+    rules = rules_file("""
+        @game
+        def once(n, used=frozenset()):
+            for k in (0, 1, 2):
+                if k <= n and k not in used:
+                    yield n - k, used | {k}
+    """)
+    code, out, _ = command("solve", rules, "--at", "3,{0}", "--at", "3")
+    assert code == 0 and "at n=3, used={0}: the first player loses" in out
+    assert "at n=3: the first player wins" in out

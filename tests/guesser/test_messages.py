@@ -52,3 +52,11 @@ def test_an_explanation_of_values_avoids_the_names_of_the_game():
     """)
     text = grundy.explain(game, values=True).text
     assert "g1(0) = 0" in text and "g(0)" not in text
+
+
+def test_an_automaton_of_values_has_a_title_in_words():
+    solution = grundy.solve(
+        define("@game\ndef g(n):\n if n: yield from (n - 1, n // 2)"), values=True
+    )
+    assert "the nim-values; " in str(solution) and "values0" not in str(solution)
+    assert "values0" in solution.to_json()["automata"]

@@ -5,13 +5,13 @@ import itertools
 import math
 import operator
 import os
+import random
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from support import define
+from support import define, solve_here
 
 import grundy
 from grundy.api.jobs import checking
@@ -78,6 +78,13 @@ KINDS = {
         of_numbers("a", "b"),
         PAIRS,
     ),
+    "a tuple and a frozenset as extra state": Kind(
+        "@game\ndef g(a, last=(), used=frozenset()):\n"
+        "    if a: yield a - 1, (a % 2,), used | {a % 2}",
+        "a % 2 == 1",
+        of_numbers("a", "a"),
+        [(n,) for n in range(320)],
+    ),
     "nim-values": Kind(
         "@game\ndef g(a): return [a - k for k in (1, 2) if k <= a]",
         "a % 3",
@@ -90,6 +97,13 @@ KINDS = {
         "3 * (a % 2)",
         of_numbers("a", "a"),
         [(n,) for n in range(320)],
+        is_value=True,
+    ),
+    "lights": Kind(
+        "",
+        "2 * n // 3",
+        of_numbers("n", "n"),
+        [(n,) for n in range(1, 320)],
         is_value=True,
     ),
     "piles": Kind(
@@ -123,25 +137,58 @@ KINDS = {
 }
 
 
+UNLISTED = {  # these have no table, so only `where` can be asked about them
+    "a tuple": Kind(
+        "@game\ndef g(s: tuple):\n    if s: yield s[1:]",
+        "len(s) % 2 == 1",
+        of_sequence("s"),
+        [(it,) for it in rows((0, 1, 2, 77), 3)],
+    ),
+    "a frozenset": Kind(
+        "@game\ndef g(s: frozenset):\n    for p in s: yield s - {p}",
+        "len(s) % 2 == 1",
+        of_sequence("s"),
+        [(frozenset(it),) for it in rows((0, 1, 2, 77), 3)],
+    ),
+}
+ALL_KINDS = KINDS | UNLISTED
+
+
 @functools.cache
 def game_of(kind):
-    return define(KINDS[kind].rules)
+    return grundy.load(kind) if kind == "lights" else define(ALL_KINDS[kind].rules)
 
 
-def python(text, game, position):
+def names_of(kind):
+    return ("n",) if kind == "lights" else game_of(kind).position
+
+
+def python(text, kind, position):
     """Return the value, or the exception."""
     try:
-        return eval(text, NAMES | dict(zip(game.position, position, strict=True)))
+        return eval(text, NAMES | dict(zip(names_of(kind), position, strict=True)))
     except Exception as error:
         return error
 
 
-@pytest.mark.parametrize("kind", KINDS)
+def lights_score(n):
+    def after(chosen, blocks):
+        lit = [(on + sum(blocks[max(i - 2, 0) : i + 1])) % 2 for i, on in enumerate(chosen)]
+        return sum(i * on for i, on in enumerate(lit, 1)) - sum(chosen) + sum(blocks)
+
+    replies = [*itertools.product((0, 1), repeat=max(n - 2, 0))]
+    choices = itertools.product((0, 1), repeat=n)
+    return max(min(after(chosen, blocks) for blocks in replies) for chosen in choices)
+
+
+@pytest.mark.parametrize("kind", ALL_KINDS)
 def test_the_truths_are_those_of_brute_force(kind):
-    game, it = game_of(kind), KINDS[kind]
+    game, it = game_of(kind), ALL_KINDS[kind]
 
     @functools.cache
     def solved(*state):
+        if kind == "lights":
+            return lights_score(*state)
         options = [*game(*state)]
         if kind == "scores":
             return max((o.points - solved(o.option) for o in options), default=0)
@@ -151,27 +198,31 @@ def test_the_truths_are_those_of_brute_force(kind):
             return min({*range(len(after) + 1)} - after)
         return False in after or (game.misere and not after)
 
-    small = [position for position in it.positions if not re.search(r"\d\d", repr(position))]
+    small = [position for position in it.positions if not re.search(r"\d\d|.{30}", repr(position))]
     assert len(small) > 8
     for position in small:
-        assert solved(*position) == python(it.truth, game, position)
+        assert solved(*position) == python(it.truth, kind, position)
 
 
-def conditions(kind):
-    tests = st.builds(
-        "{} {} {}".format,
-        st.sampled_from(KINDS[kind].numbers),
-        st.sampled_from(["==", "!=", "<", ">="]),
-        st.sampled_from(LATE),
-    )
-    return tests | st.builds("({} {} {})".format, tests, st.sampled_from(["and", "or"]), tests)
+def condition(kind, dice):
+    def test():
+        number = dice.choice(ALL_KINDS[kind].numbers)
+        return f"{number} {dice.choice(['==', '!=', '<', '>='])} {dice.choice(LATE)}"
+
+    return dice.choice([test(), f"({test()} and {test()})", f"({test()} or {test()})"])
 
 
-def claims(kind):
-    truth = KINDS[kind].truth
-    forms = [f"({truth}) if {{0}} else ({truth})", f"({truth}) if {{0}} else {{1}}"]
-    forms += [f"({truth}) + ({{0}} and {{1}})" if KINDS[kind].is_value else f"{truth} or {{0}}"]
-    return st.builds(str.format, st.sampled_from(forms), conditions(kind), conditions(kind))
+def drawn(kind, dice):
+    """Return a claim and a `where`. Most that fail at the first positions are drawn again."""
+    it = KINDS[kind]
+    forms = ["({0}) if {1} else ({0})", "({0}) if {1} else {2}"]
+    forms.append("({0}) + ({1} and {2})" if it.is_value else "{0} or {1}")
+    while True:
+        claim = dice.choice(forms).format(it.truth, condition(kind, dice), condition(kind, dice))
+        where = "True" if kind == "lights" or dice.random() < 0.4 else condition(kind, dice)
+        first = (python(f"({where}) and ({claim})", kind, at) for at in it.positions[:60])
+        if dice.random() < 0.05 or not any(isinstance(value, Exception) for value in first):
+            return claim, where
 
 
 def verdict_on(game, claim, is_value):
@@ -182,17 +233,21 @@ def verdict_on(game, claim, is_value):
     return result
 
 
-def assert_agrees(kind, claim, where, as_function):
+def as_function(text, kind):
+    imports = "from math import isqrt\nfrom functools import reduce\nfrom operator import xor\n"
+    function = f"lambda {', '.join(names_of(kind))}: {text}"
+    return define(f"{imports}@game\ndef g(n, *, stated={function}): yield").constants["stated"]
+
+
+def agreed_verdict(kind, claim, where, is_function):
     game, it = game_of(kind), KINDS[kind]
-    stated = [claim, where]
-    if as_function:
-        head = f"lambda {', '.join(game.position)}: "
-        source = "from math import isqrt\nfrom functools import reduce\nfrom operator import xor\n"
-        source += f"@game\ndef g(n, *, claim={head}{claim},\n where={head}{where}): yield"
-        stated = [*define(source).constants.values()]
+    stated = [as_function(text, kind) if is_function else text for text in (claim, where)]
+
+    def is_start(position):
+        return python(where, kind, position) is True
 
     def is_wrong(position):
-        said, truth = python(claim, game, position), python(it.truth, game, position)
+        said, truth = python(claim, kind, position), python(it.truth, kind, position)
         return isinstance(said, Exception) or (said if it.is_value else bool(said)) != truth
 
     try:
@@ -200,34 +255,47 @@ def assert_agrees(kind, claim, where, as_function):
         result = verdict_on(narrowed, stated[0], it.is_value)
     except grundy.GrundyError as error:
         if "meets `where`" in str(error):
-            assert not any(python(where, game, position) is True for position in it.positions)
+            assert not any(map(is_start, it.positions))
             return "no start"
-        place, which = re.search(
-            r"at (.*?),? (the claim|`where`) (?:fails|raised)", str(error)
-        ).groups()
-        position = [*eval(f"dict({place})").values()]
-        assert isinstance(python(claim if "claim" in which else where, game, position), Exception)
-        assert "where" in which or python(where, game, position) is True
+        blamed = re.search(r"at (.*?),? (the claim|`where`) (?:fails|raised)", str(error))
+        assert blamed, error
+        place, which = blamed.groups()
+        position = [*eval(f"dict({place})").values()][: len(names_of(kind))]
+        assert isinstance(python(claim if "claim" in which else where, kind, position), Exception)
+        assert "where" in which or is_start(position)
         return "error"
     if result.verdict == "refuted":
         position = result.counterexample
         position = (position,) if kind in ("piles", "a sum of piles", "a row") else position
-        assert python(where, game, position) is True and is_wrong(position)
+        assert is_start(position) and is_wrong(position)
     if result.verdict == "proved":
-        starts = [position for position in it.positions if python(where, game, position) is True]
-        assert not [*filter(is_wrong, starts)]
-    return result.verdict
+        assert not [at for at in it.positions if is_start(at) and is_wrong(at)]
+    return str(result.verdict)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_verdict_agrees_with_python(kind):
-    verdicts = []
+    dice, verdicts = random.Random(kind), Counter()
+    for _ in range(EXAMPLES):
+        case = (*drawn(kind, dice), dice.random() < 0.5)
+        print(case)  # pytest shows it after a failure
+        verdicts[agreed_verdict(kind, *case)] += 1
+    print(kind, verdicts)
+    assert verdicts["proved"] or verdicts["refuted"]
 
-    @settings(max_examples=EXAMPLES)
-    @given(claims(kind), st.just("True") | conditions(kind), st.booleans())
-    def agrees(claim, where, as_function):
-        verdicts.append(assert_agrees(kind, claim, where, as_function))
 
-    agrees()
-    print(kind, {it: verdicts.count(it) for it in verdicts})
-    assert {"proved", "refuted"} & {*verdicts}
+@pytest.mark.parametrize("kind", UNLISTED)
+def test_where_agrees_with_python_at_positions_that_are_only_searched(kind):
+    dice, game, it = random.Random(kind), game_of(kind), UNLISTED[kind]
+    with pytest.raises(grundy.GrundyError, match="cannot be listed"):
+        verdict_on(game, it.truth, is_value=False)
+    for _ in range(5 * EXAMPLES):
+        where, position = condition(kind, dice), dice.choice(it.positions)
+        is_start = python(where, kind, position)
+        if isinstance(is_start, Exception):
+            with pytest.raises(grundy.GrundyError, match="`where` fails"):
+                solve_here(game.starting_where(where), at=[position[0]])
+        else:
+            [found] = solve_here(game.starting_where(where), at=[position[0]]).solution.positions
+            assert (found.outcome == "win") == python(it.truth, kind, position)
+            assert ("not a starting position" not in str(found)) == is_start

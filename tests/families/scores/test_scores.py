@@ -153,3 +153,15 @@ def test_bad_options_name_their_line(command, rules_file, option, message):
 def test_play_without_end_has_no_score():
     [answer] = solved(define("@game\ndef g(n):\n    yield Score(1, n)"), [3]).positions
     assert answer.value is None and "for ever" in answer.reason
+
+
+def test_scores_on_any_number_of_piles_are_searched_and_say_why():
+    game = define("""
+        @game
+        def grab(piles: Heaps):
+            for i, size in enumerate(piles):
+                yield Score(size, piles[:i] + piles[i + 1 :])
+    """)
+    solution = grundy.solve(game, at=[(1, 2, 4)])
+    assert solution.positions[0].value == 3
+    assert "line 6 yields a Score, and scores are not proved for any number" in solution.reason
