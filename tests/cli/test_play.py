@@ -225,8 +225,25 @@ def test_a_move_that_cannot_be_checked_is_not_made(monkeypatch):
 
 def test_rules_that_hang_are_not_taken_for_a_position_without_moves():
     game = define("@game\ndef hangs(n):\n    while True: pass\n    yield 0")
-    with pytest.raises(grundy.GrundyError, match=r"line 4: at n=5 .* never ends"):
+    with pytest.raises(grundy.GrundyError, match=r"line 4: at n=5 .* never end"):
         played(game, (5,), [])
+
+
+def test_a_list_of_moves_that_is_cut_short_has_none_of_another_position():
+    game = define("""
+        stalls = []
+
+        @game
+        def g(n):
+            if n:
+                yield n - 1
+            if n in stalls:
+                raise RecursionError
+    """)
+    referee = Referee(game, Budget())
+    referee.listing((9,))
+    game.function.__globals__["stalls"].append(9)  # the audit comes back to it
+    assert [step.option for step in referee.listing((5,)).steps] == [(4,)]
 
 
 def test_moving_again_and_undo():

@@ -142,7 +142,8 @@ def test_a_lower_limit_on_memory_is_kept():
     assert printed_by("""
         import os, resource
         from grundy.limits.worker import supervise
-        resource.setrlimit(resource.RLIMIT_AS, (300_000_000, resource.RLIM_INFINITY))
+        _, hard = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (300_000_000, hard))
         job = lambda _: iter([resource.getrlimit(resource.RLIMIT_AS)[0]])
         print(supervise(job, None))
         del os.fork

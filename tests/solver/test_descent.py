@@ -8,6 +8,7 @@ from support import complete, define, nim_values, pile_wins, starts, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
+from grundy.rules.audit import Audit
 from grundy.solver.cells import OUTCOMES
 from grundy.solver.descent import descended
 from grundy.solver.reference import Reference
@@ -104,14 +105,20 @@ def test_what_it_cannot_settle_is_left_to_the_reference_solver(line, expected):
     assert [outcome for _, outcome in grundy.table(game, 2)] == expected
 
 
-def test_what_was_solved_before_giving_up_is_not_solved_again():
+@pytest.fixture
+def no_audit(monkeypatch):
+    """Rules that count their calls look impure, and the audit would repeat each."""
+    monkeypatch.setattr(Audit, "is_due", lambda _: False)
+
+
+def test_what_was_solved_before_giving_up_is_not_solved_again(no_audit):
     rules = "met.append(eval('n'))\n if n: yield n - 1\n if n == 290: yield DRAW"
     game = define(f"met = []\n@game\ndef g(n):\n {rules}")
     assert dict(grundy.table(game, 300))[(290,)] == "draw"
     assert game.function.__globals__["met"].count(200) == 1
 
 
-def test_rules_that_outgrow_the_machine_near_a_start_are_run_once():
+def test_rules_that_outgrow_the_machine_near_a_start_are_run_once(no_audit):
     rules = "met.append(eval('d'))\n yield 2.0**9999 if d else (n, 1)"
     game = define(f"met = []\n@game\ndef g(n, d=0):\n {rules}")
     with pytest.raises(grundy.GrundyError, match=r"line 6: at n=0, d=1 .* OverflowError"):

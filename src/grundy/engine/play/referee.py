@@ -1,7 +1,7 @@
 """Which moves are legal: by the real rules where they can be listed, or else by the lifted ones."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -41,6 +41,7 @@ class _Recorder(Runner):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.seen: list[Any] = []
+        self.setback = ""  # what last stopped the rules
         read = self._read
 
         def record(value: Any) -> Any:
@@ -49,14 +50,21 @@ class _Recorder(Runner):
 
         self._read = record
 
+    def listed(self, state: State, meanwhile: Callable[[Any], None] | None = None) -> list[Any]:
+        found = super().listed(state, meanwhile)
+        self.seen = []  # the audit may go on to other states, whose options are not these
+        return found
+
     def some_options(self, state: State, limit: int, budget: Budget) -> tuple[list[Any], bool]:
-        self.seen, self.option_limit = [], limit
+        seen = self.seen = []
+        self.option_limit = limit
         try:
             with watching(budget):
                 return self.options(state), True
-        except (TooManyOptionsError, OutOfTimeError):
+        except (TooManyOptionsError, OutOfTimeError) as error:
+            self.setback = str(error)
             free = state[self._own : len(self.game.position)]
-            return [self.with_free(option, free) if free else option for option in self.seen], False
+            return [self.with_free(option, free) if free else option for option in seen], False
 
 
 class Referee:
@@ -145,10 +153,9 @@ class Referee:
         if (found := fitting(options)) or is_whole:
             return iter(found)
         why = "the lifted rules do not settle it" if self._lifted else self.problem.obstacle
-        raise UnclearError(
-            f"grundy cannot tell whether {'there is a move' if wish is None else 'that is legal'}: "
-            f"there are too many moves to list, and {why}"
-        )
+        why = f"there are too many moves to list, and {why}" if options else self._recorder.setback
+        what = "there is a move" if wish is None else "that is legal"
+        raise UnclearError(f"grundy cannot tell whether {what}: {why}")
 
 
 def _distinct(scene: Scene, steps: Iterable[Step]) -> list[Step]:

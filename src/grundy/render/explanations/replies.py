@@ -90,7 +90,7 @@ class Replies:
             return sampled
         numbers = sum(len(part) if isinstance(part, tuple | str) else 1 for part in at)
         self.runner.option_limit = min(MAX_REPLIES, max(SAMPLED, MAX_NUMBERS // max(numbers, 1)))
-        options = self.runner.options(at)
+        options = self.runner.listed(at)  # an audit would take another limit for other options
         return [*dict.fromkeys(options)], len(options) < self.runner.option_limit
 
     def _by_the_ir(self, state: State) -> tuple[list[Option], bool] | None:
