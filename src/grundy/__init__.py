@@ -14,7 +14,6 @@ standing   how far an answer can be trusted: proved, conjectured, computed, boun
 import importlib as _importlib
 import typing as _typing
 
-from grundy.answer import Outcome, Standing, Verdict
 from grundy.api import (
     check,
     count_losses,
@@ -26,7 +25,9 @@ from grundy.api import (
     verify,
 )
 from grundy.errors import GrundyError
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing, Verdict
 from grundy.rules.definition import Game, game
 from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, Heaps, Row, Score, Sum
 

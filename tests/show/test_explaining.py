@@ -24,11 +24,12 @@ from support import (
 )
 
 import grundy
-from grundy.answer import Solution, Standing
 from grundy.api.explanations import explaining, explanation_of
 from grundy.limits.budget import Budget
 from grundy.methods.heap_folds import pile_cases
 from grundy.render.explanations.replies import Replies
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 
 TESTS = Path(__file__).parents[1]

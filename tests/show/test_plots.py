@@ -154,7 +154,7 @@ def test_a_period_stands_in_columns_and_has_its_standing():
 
 
 def test_a_guess_is_not_called_proved():
-    guess = grundy.answer.Solution("g", grundy.Standing.CONJECTURED, "fit", "all n <= 9", wins="n")
+    guess = grundy.Result("g", grundy.Standing.CONJECTURED, "fit", "all n <= 9", wins="n")
     caption = words(drawn(grundy.load(EXAMPLES / "digits.py"), 9, solution=guess))
     assert "the pattern is conjectured" in caption and "proved" not in caption
 
@@ -162,7 +162,7 @@ def test_a_guess_is_not_called_proved():
 def test_an_automaton_has_each_state_and_transition():
     stored = json.loads((ROOT / "tests/checker/released/v2_wythoff.json").read_text())
     proof = read_proof(stored)
-    solution = grundy.answer.Solution("wythoff", grundy.Standing.PROVED, proof.method, proof.scope)
+    solution = grundy.Result("wythoff", grundy.Standing.PROVED, proof.method, proof.scope)
     draw_automata(figure := Figure(), Finding(solution, proof), None, Budget())
     [axes] = figure.axes
     circles = {int(it.get_text()): it for it in axes.texts if it.get_zorder() == 5}

@@ -46,7 +46,7 @@ def board(tab, tmp_path):
     def load(game, *position):
         problem, absent = subject_of(game), Missing("left out")
         data = board_from(problem, problem.runner.start(position), Budget())
-        solution = grundy.answer.Solution(game.heading, grundy.Standing.COMPUTED, "search", "")
+        solution = grundy.Result(game.heading, grundy.Standing.COMPUTED, "search", "")
         (path := tmp_path / "page.html").write_bytes(
             page(game, solution, Parts(absent, absent, data))
         )

@@ -39,13 +39,15 @@ def g(n, *, m=1):
 POSED = b"""
 import time
 from grundy import game
-from grundy.answer import Outcome, Standing
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
+from grundy.results.result import Result
 from grundy.rules.instances import Instance
 class Narrowing(Instance):
     def __init__(self, p): self.p = 1 / p
     def _solve(self, question, budget):
         about = {"game": "g", "method": "guessing", "scope": "one game", "kind": "score"}
+        about["_headline"] = "a score"
         yield Result(standing=Standing.BOUNDED, lower=-self.p, upper=self.p, **about)
         time.sleep(60 * (self.p == 3))
         about |= {"move": (1, "a"), "details": {"p": self.p, "q": [0] * 200}}

@@ -10,13 +10,16 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from grundy.answer import Certificate, Check, Solution, Standing, Verification
 from grundy.api import family_jobs as posing
 from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import require_timeout, supervise
 from grundy.long_numbers import any_digits
+from grundy.results.claim_check import Check
+from grundy.results.result import Solution
+from grundy.results.standing import Certificate, Standing
+from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
@@ -88,7 +91,14 @@ def solve(
     asked = [at] if isinstance(at, int | str | frozenset | Sum) else [*at]
     question = Question(chosen.name, asked, values, method, runs, seed, moves, length)
     solution, finding = jobs.solved(chosen, question, numeration, timeout)
-    return replace(solution, _ask=partial(_ask, chosen, finding, question), _game=chosen)
+    ask = partial(_ask, chosen, finding, question)
+    return replace(solution, _ask=ask, _html=None if chosen.family else partial(_html, chosen))
+
+
+def _html(game: Game, solution: Solution) -> str | None:
+    from grundy.render.plots.notebook import solution_html
+
+    return solution_html(game, solution)
 
 
 @any_digits

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Solution
+from grundy.results.result import Solution
 
 __all__ = ["abridged", "restored"]
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grundy.answer import Solution
 from grundy.api import jobs
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.result import Solution
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.watchdog import watching

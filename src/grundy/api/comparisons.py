@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from grundy.answer import Outcome, Printed, Standing
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
-from grundy.result import plain
+from grundy.results.outcome import Outcome
+from grundy.results.printed import Printed, jsonable
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
 
 __all__ = ["Comparison", "compare", "comparing"]
@@ -63,7 +64,7 @@ class Comparison(Printed):
         return "\n".join([*lines, *filter(None, [self.note])])
 
     def to_json(self) -> dict[str, Any]:
-        return {key: plain(value) for key, value in vars(self).items()}
+        return {key: jsonable(value) for key, value in vars(self).items()}
 
 
 def compare(

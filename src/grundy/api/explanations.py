@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from grundy.answer import Solution
 from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
+from grundy.results.result import Solution
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from grundy.answer import Export
 from grundy.api import family_jobs as posing
 from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
+from grundy.results.export import Export
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.watchdog import watching

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from grundy.answer import Check, Export, Verification
 from grundy.errors import GrundyError, RulesError, read_whole, shorten
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.claim_check import Check
+from grundy.results.export import Export
+from grundy.results.result import Result
+from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where, suggest
 from grundy.rules.instances import Instance, Question
 from grundy.rules.runner import blame

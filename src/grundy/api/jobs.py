@@ -5,14 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from grundy.answer import Answer, Certificate, Check, Outcome, Solution, Verification
 from grundy.api import family_jobs as posing
 from grundy.api.abridged import abridged, restored
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import CrashError, stream
+from grundy.results.answer import Answer
+from grundy.results.claim_check import Check
+from grundy.results.outcome import Outcome
+from grundy.results.result import Solution
+from grundy.results.standing import Certificate
+from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
@@ -81,10 +86,8 @@ def solving(
 def after_crash(solution: Solution | None, crash: CrashError) -> Solution:
     """Return what was known when the worker ended abruptly; or raise, if no position was."""
 
-    def explained(it: Any) -> Any:
-        if it.outcome is not Outcome.UNKNOWN:
-            return it
-        return replace(it, **{"note" if isinstance(it, Answer) else "reason": str(crash)})
+    def explained(answer: Answer) -> Answer:
+        return replace(answer, note=str(crash)) if answer.outcome is Outcome.UNKNOWN else answer
 
     if solution is None or all(it.outcome is Outcome.UNKNOWN for it in solution.positions):
         raise crash

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from grundy.answer import Outcome
 from grundy.api import jobs
 from grundy.engine.play.adviser import Adviser, Knowledge
 from grundy.engine.play.referee import Referee
@@ -20,6 +19,7 @@ from grundy.engine.positions import read_state
 from grundy.errors import GrundyError
 from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_proof
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.states import State

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from grundy.answer import Solution
 from grundy.api import family_jobs as posing
 from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
@@ -17,6 +16,7 @@ from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.render.pictures import PictureFile, picture, require_format
+from grundy.results.result import Solution
 from grundy.rules.definition import Game, Where
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question

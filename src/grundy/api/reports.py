@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from grundy.answer import Standing
 from grundy.api.explanations import explanation_of
 from grundy.api.game_names import GameLike, load
 from grundy.api.plots import Request, drawing, file_for, save, sheet_picture, solved
@@ -14,6 +13,7 @@ from grundy.errors import GrundyError, RulesError
 from grundy.files import require_writable
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question

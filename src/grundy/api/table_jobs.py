@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 import numpy as np
 
-from grundy.answer import Standing
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, Progress
 from grundy.render.table import Count, Table, corner_side
 from grundy.render.table_files import LossWriter, Shape, TableWriter
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.inputs import known_inputs, rules_file
 from grundy.rules.watchdog import watching

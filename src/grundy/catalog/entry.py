@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
-from grundy.answer import Printed
 from grundy.errors import read_whole
-from grundy.result import plain
+from grundy.results.printed import Printed, jsonable
 from grundy.rules.definition import Game, Prepare
 
 __all__ = ["Entry", "Known", "Listed", "Period", "checking", "family", "points", "require_whole"]
@@ -120,5 +119,5 @@ class Entry(Printed):
             "name": self.name,
             "summary": self.summary,
             "position": self.game.position,
-            "constants": plain(self.game.constants),
+            "constants": jsonable(self.game.constants),
         }

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Solution
 from grundy.api.abridged import restored
 from grundy.api.batches import Batch
 from grundy.errors import GrundyError, counted
+from grundy.results.result import Solution
 
 __all__ = ["AnswerList", "json_text"]
 

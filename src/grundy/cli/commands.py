@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from grundy.answer import Check, Solution, Verdict, Verification
 from grundy.api import jobs, list_games
 from grundy.api.batches import Batch, solving_lazily
 from grundy.cli.answer_lists import AnswerList, json_text
@@ -19,6 +18,10 @@ from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import CrashError, stream
+from grundy.results.claim_check import Check
+from grundy.results.result import Solution
+from grundy.results.standing import Verdict
+from grundy.results.verification import Verification
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from grundy.answer import Export
 from grundy.api.exports import exporting
 from grundy.cli.options import chosen_game
 from grundy.cli.outputs import protect_game
@@ -16,6 +15,7 @@ from grundy.errors import GrundyError
 from grundy.files import require_writable, write_text
 from grundy.limits.budget import Budget
 from grundy.readers.text_files import read_bytes
+from grundy.results.export import Export
 
 __all__ = ["COMMANDS"]
 

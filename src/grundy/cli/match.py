@@ -6,7 +6,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grundy.answer import Outcome, Standing
 from grundy.api.play_jobs import Engine, View
 from grundy.cli.typed_moves import meant_steps
 from grundy.engine.moves_text import as_written
@@ -14,7 +13,9 @@ from grundy.engine.play.referee import UnclearError
 from grundy.engine.play.scenes import Advice, Scene, Step, scene_text, step_json, step_text
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.limits.budget import OutOfTimeError
-from grundy.result import plain
+from grundy.results.outcome import Outcome
+from grundy.results.printed import jsonable
+from grundy.results.standing import Standing
 from grundy.rules.states import LEFT_BY, State, is_pass, make_state
 from grundy.rules.vocabulary import End
 from grundy.solver.minimax import outcome_of
@@ -131,7 +132,7 @@ class Match:
         ]
         start = as_written(self.game, self.start[:size] if is_plain else self.start)
         found = {"game": self.game.heading, "start": start, "moves": moves, "winner": self.winner}
-        return {key: plain(value) for key, value in found.items()}
+        return {key: jsonable(value) for key, value in found.items()}
 
     def _your_turn(self) -> bool:
         """Take lines until the position changes. Return whether the person is still there."""

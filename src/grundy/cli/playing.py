@@ -11,13 +11,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import TextIO
 
-from grundy.answer import Outcome
 from grundy.api.play_jobs import Engine, require_playable
 from grundy.cli.match import Match
 from grundy.cli.options import chosen_game, read_asked
 from grundy.cli.progress import run_with_progress
 from grundy.limits.budget import Budget
 from grundy.readers.text_files import decode
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 
 __all__ = ["COMMANDS"]

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from grundy.answer import Standing
 from grundy.api import family_jobs as posing
 from grundy.api.game_names import load_from, source_of, without_notation
 from grundy.cli.options import read_constant, settings_of
@@ -18,6 +17,7 @@ from grundy.files import require_writable
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, Progress
 from grundy.limits.worker import require_timeout, supervise
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.inputs import Recorder
 from grundy.surveys.cluster import connected, solved_rows

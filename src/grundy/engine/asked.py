@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grundy.answer import Answer, Outcome, Standing
 from grundy.engine.details import with_length, with_moves, with_value
 from grundy.engine.exact_search import Attempt
 from grundy.engine.findings import Finding
@@ -18,6 +17,9 @@ from grundy.kernel.arguments.nim_values.value_proof import ValueProof
 from grundy.kernel.certificate import AnyProof
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.states import MANY_PILES, State

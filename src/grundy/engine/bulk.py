@@ -14,7 +14,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from grundy.answer import Answer, Outcome, Standing
 from grundy.automata.decider import Decider, decider_for
 from grundy.automata.numeration import BINARY
 from grundy.engine.asked import read_question
@@ -33,6 +32,9 @@ from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr, var
 from grundy.methods.nim_values.play import lowered, values_of_piles
 from grundy.model.ir import Fault, Goto, Move, Split, parts_of
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.states import MANY_PILES, describe
 from grundy.rules.vocabulary import End
 

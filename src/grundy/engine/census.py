@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.automata.decider import decider_for
 from grundy.automata.members import count_members, members
 from grundy.automata.numeration import BINARY
@@ -25,6 +24,7 @@ from grundy.logic.periods import settled
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, var
 from grundy.portfolio.scheduler import Inquiry
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.solver.stores import Counts
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from grundy.answer import Certificate, Check, Outcome, Turn, Verdict
 from grundy.automata.numeration import Numeration
 from grundy.automata.sets import NotAutomaticError
 from grundy.engine.counterexamples import (
@@ -54,6 +53,9 @@ from grundy.model.views.pile_sum import ONE_PILE
 from grundy.portfolio.evidence import NOTHING, Evidence, start_table
 from grundy.portfolio.scheduler import Inquiry
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.claim_check import Check, Turn
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Certificate, Verdict
 from grundy.rules.definition import Game, Where
 from grundy.rules.states import Option, State, describe, is_pass, size_of
 from grundy.rules.vocabulary import End, Sum

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from grundy.answer import Outcome, Solution, Standing
 from grundy.engine import findings
 from grundy.engine.findings import Finding
 from grundy.guesser.features import length
@@ -23,6 +22,9 @@ from grundy.methods.automata.search import BLOCKED_SIDES
 from grundy.methods.row_folds.search import NO_PATTERN, guess_row
 from grundy.portfolio.evidence import Evidence
 from grundy.portfolio.scheduler import Inquiry
+from grundy.results.outcome import Outcome
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.solver.cells import OUTCOMES, UNKNOWN_VALUE
 
 __all__ = ["conjectured", "conjectured_row"]

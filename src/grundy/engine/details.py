@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from grundy.answer import Answer, Outcome
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY
 from grundy.engine.exact_search import searched
@@ -32,6 +31,8 @@ from grundy.model.ir import Fault, Move, parts_of
 from grundy.model.views.heaps import gathered
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.prover.oracle import Oracle
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
 from grundy.rules.runner import MAX_OPTIONS
 from grundy.rules.states import LEFT_BY, Option, State
 from grundy.rules.vocabulary import End, Sum

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.engine.side_by_side import after_move
 from grundy.engine.value_lookup import looked_up
 from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY, Option, State, size_of
 from grundy.rules.vocabulary import Sum
 from grundy.solver.tabulator import Tabulator

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from grundy.answer import Outcome, Solution, Standing
 from grundy.automata.automaton_json import automaton_json
 from grundy.automata.decider import decider_for
 from grundy.automata.dot_and_text import as_text, legend
@@ -19,6 +18,9 @@ from grundy.methods.word_dfa.dfa_text import dfa_text
 from grundy.portfolio.evidence import Evidence
 from grundy.portfolio.proved import Proved
 from grundy.portfolio.scheduler import Inquiry
+from grundy.results.outcome import Outcome
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.solver.cells import CODES
 
 __all__ = ["BY_TABLE", "Finding", "computed", "proved"]

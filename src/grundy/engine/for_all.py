@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Answer, Outcome, Solution, Standing
 from grundy.automata.numeration import Numeration
 from grundy.engine.asked import Asked, read_question
 from grundy.engine.findings import Finding
@@ -18,6 +17,10 @@ from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.methods.nim_values.play import lowered, proved_value
 from grundy.portfolio.evidence import NOTHING
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.states import State, make_state

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Answer, Outcome, Standing
 from grundy.automata.decider import decider_for
 from grundy.automata.sets import NotAutomaticError
 from grundy.engine.exact_search import searched
@@ -34,6 +33,9 @@ from grundy.methods.row_folds.search import row_move
 from grundy.methods.word_dfa.search import word_move, word_outcome
 from grundy.model.ir import Fault
 from grundy.prover.oracle import NoProofError
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.states import Option, ShapeError, State
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import HUGE, HUGE_OPTIONS, SETBACKS

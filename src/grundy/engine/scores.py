@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from grundy.answer import Check, Outcome, Standing, Verdict
 from grundy.engine.moves_text import action_text, as_asked, as_written, move_value, place_text
 from grundy.engine.positions import TOO_MUCH, read_state
 from grundy.engine.score_claims import score_counterexample
@@ -25,7 +24,11 @@ from grundy.logic.terms import Expr
 from grundy.methods.scores.search import NO_PATTERN, Scores, guess, prove
 from grundy.portfolio.evidence import NOTHING, first_side
 from grundy.prover.oracle import NoProofError
-from grundy.result import Result
+from grundy.results.answer import Answer
+from grundy.results.claim_check import Check
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing, Verdict
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Instance, Question
 from grundy.rules.states import State, describe, size_of
@@ -69,7 +72,7 @@ class ScoreRules(Instance):
 class _Asked:
     state: State
     size: Size
-    result: Result
+    result: Answer
     is_over: bool = False
     states: int = 0  # that its turns have searched
 
@@ -117,7 +120,7 @@ class _Study:
         found = tuple(it.result for it in asked)
         if not game.position:
             scope = with_constants("the start", game.constants_text)
-            yield replace(found[0], game=game.name, method=MINIMAX, scope=scope, position=None)
+            yield Result._of_answer(found[0], game.name, MINIMAX, scope)
         elif result.value is None and found and found[0].value is not None:
             yield replace(result, positions=found, value=found[0].value)
 
@@ -212,14 +215,12 @@ class _Study:
             return term if term is not None and scores.agree(term) else None
         return None
 
-    def _at(self, state: State, standing: Standing, value: Points, best: list[Any]) -> Result:
+    def _at(self, state: State, standing: Standing, value: Points, best: list[Any]) -> Answer:
         options = [Score(points, after) for points, after in best]
         moves = [{"points": str(p), "to": move_value(self.game, after)} for p, after in best]
-        return Result(
-            self.game.heading,
-            standing,
-            MINIMAX,
-            place_text(self.game, state),
+        return Answer(
+            standing=standing,
+            _place=place_text(self.game, state),
             kind="score",
             value=value,
             outcome=outcome_of(value),
@@ -230,10 +231,10 @@ class _Study:
             _lines=(", or ".join(action_text(self.game, it) for it in options),) * bool(options),
         )
 
-    def _unknown(self, state: State) -> Result:
+    def _unknown(self, state: State) -> Answer:
         blank = self._at(state, Standing.COMPUTED, 0, [])
         return replace(
-            blank, value=None, outcome=Outcome.UNKNOWN, reason=NOT_SEARCHED, _headline="unknown"
+            blank, value=None, outcome=Outcome.UNKNOWN, note=NOT_SEARCHED, _headline="unknown"
         )
 
     def _search(self, given: Iterator[tuple[_Asked, Budget]], question: Question) -> Iterator[None]:
@@ -260,11 +261,11 @@ class _Study:
                 self.minimax = Minimax(runner)
             elif isinstance(error, OutOfTimeError) and it.is_over:
                 reason = given_up(it.states)
-            it.result = replace(it.result, reason=reason)
+            it.result = replace(it.result, note=reason)
         else:
             it.result, it.is_over = self._at(it.state, Standing.COMPUTED, value, best), True
 
-    def _proved(self, proof: ScoreProof, state: State) -> Result | None:
+    def _proved(self, proof: ScoreProof, state: State) -> Answer | None:
         found = proof.at(state)
         return None if found is None else self._at(state, Standing.PROVED, *found)
 

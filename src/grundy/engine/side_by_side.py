@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from grundy.answer import Answer, Outcome, Standing
 from grundy.engine.moves_text import WIDEST, action_text, as_written, change_text, move_value
 from grundy.errors import GrundyError
 from grundy.kernel.arguments.nim_values.value_proof import ValueProof
 from grundy.limits.budget import Budget
 from grundy.methods.nim_values.play import lowered, proved_value
 from grundy.model.views.heaps import gathered
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, State, describe
 from grundy.rules.vocabulary import Sum

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grundy.answer import BY_SEARCH, Answer, Solution, Standing
 from grundy.automata.numeration import Numeration
 from grundy.engine import findings
 from grundy.engine.asked import Asked, Docket, read_question
@@ -16,6 +15,9 @@ from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.evidence import NOTHING
 from grundy.portfolio.scheduler import Inquiry
+from grundy.results.answer import Answer
+from grundy.results.result import BY_SEARCH, Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from grundy.answer import Verification
 from grundy.automata.sets import NotAutomaticError
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.bounded.argument import CutProof
@@ -32,6 +31,7 @@ from grundy.model.stored_rules import read_any_rules, read_row_rules, read_word_
 from grundy.model.views.heaps import HeapRules
 from grundy.model.views.row import RowRules
 from grundy.model.views.word import WordRules
+from grundy.results.verification import Verification
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
 

@@ -7,7 +7,6 @@ that the losses are the numbers in no cell, so a reader can check each row from 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.outcomes.equations import leads_to
 from grundy.kernel.arguments.outcomes.outcome_proof import Proof
@@ -19,6 +18,7 @@ from grundy.prose.blocks import Block, Grid, Heading, Items, code
 from grundy.prose.phrases import MAX_ROWS, formula, state_text
 from grundy.prose.progressions import progressions
 from grundy.prose.reasoner import Reasoner
+from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import AGAIN, End
 
 __all__ = ["chart_of"]

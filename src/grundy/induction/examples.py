@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import Proof
 from grundy.kernel.arguments.outcomes.quantified import is_good
 from grundy.logic.evaluation import Point, evaluate
@@ -13,6 +12,7 @@ from grundy.model.ir import IR, Goto, Move, mapped
 from grundy.prose.blocks import Block, code
 from grundy.prose.phrases import capped, choice_of, small_points, state_text, target_text
 from grundy.prose.reasoner import UNDECIDED, Reasoner
+from grundy.results.outcome import Outcome
 
 __all__ = ["first_losses", "of_moves", "start_text", "starts_of"]
 

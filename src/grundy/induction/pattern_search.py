@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH
@@ -18,6 +17,7 @@ from grundy.model.ir import Goto
 from grundy.portfolio.evidence import Samples, first_side, next_side
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import NoProofError
+from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES
 from grundy.solver.sweep import Box, volume
 

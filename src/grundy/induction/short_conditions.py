@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from grundy.answer import Case, Outcome
 from grundy.errors import TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH, fit
@@ -25,6 +24,8 @@ from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, is_linear, linear_parts, names_in, subterms
 from grundy.model.ir import IR, VARIES, Goto, Split, mapped, parts_of
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.case import Case
+from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import AGAIN
 
 __all__ = ["Wording", "cases"]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.automata import digits
 from grundy.automata.decider import Decider, decider_for
 from grundy.automata.numeration_choice import can_read
@@ -26,6 +25,7 @@ from grundy.logic.sample_points import select
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
 from grundy.methods.automata.search import learning_side
+from grundy.results.outcome import Outcome
 
 __all__ = ["Stated", "automatic_statement", "sets_of_starts"]
 

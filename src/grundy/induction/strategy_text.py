@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.induction.chart import chart_of
 from grundy.induction.examples import of_moves
 from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, Play, Proof
@@ -27,6 +26,7 @@ from grundy.prose.phrases import (
 )
 from grundy.prose.reasoner import Reasoner
 from grundy.prose.termination import by_ranking, plain_ending
+from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import End
 
 __all__ = ["of_outcomes"]

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from grundy.answer import Export
 from grundy.automata.decider import decider_for
 from grundy.automata.dot_and_text import as_dot, legend
 from grundy.automata.numeration import BINARY
@@ -15,6 +14,7 @@ from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, Proof
 from grundy.kernel.certificate import AnyProof
 from grundy.kernel.deciders import find_flaw
 from grundy.limits.budget import Budget
+from grundy.results.export import Export
 from grundy.rules.folders import without_folders
 
 __all__ = ["FORMATS", "exported"]

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from grundy.answer import Outcome
 from grundy.automata.comparisons import without_linear_step
 from grundy.automata.decider import Decider
 from grundy.automata.elimination import cases, fresh, simplified
@@ -20,6 +19,7 @@ from grundy.logic.quantifiers import exists, member
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, is_linear, is_linear_step, linear_parts, names_in, var
 from grundy.model.ir import Goto, Loop, Move
+from grundy.results.outcome import Outcome
 
 __all__ = ["walnut_files"]
 

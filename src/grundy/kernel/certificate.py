@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from grundy.answer import Certificate
 from grundy.automata.automaton_json import automaton_json
 from grundy.kernel.arguments.bounded.argument import CutProof, cut_certificate, read_cut_proof
 from grundy.kernel.arguments.heap_folds.heap_proof import COUNTERS, HeapProof, View
@@ -27,6 +26,7 @@ from grundy.model.json_parts import Part
 from grundy.model.stored_rules import read_any_rules, read_total, rules_json, shown, total_json
 from grundy.model.views.heaps import PILE, HeapRules
 from grundy.model.views.pile_sum import reduction_of
+from grundy.results.standing import Certificate
 
 __all__ = ["AnyProof", "read_proof", "written"]
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH, fit
@@ -18,6 +17,7 @@ from grundy.limits.budget import Budget
 from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr
+from grundy.results.outcome import Outcome
 from grundy.rules.states import State
 from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.starts import dense_starts

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from grundy.answer import Case, Certificate
 from grundy.automata.numeration import BINARY
 from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.automata.sets import NotAutomaticError
@@ -32,6 +31,8 @@ from grundy.methods.automata.search import Found
 from grundy.methods.heap_folds.pile_claims import claimed_pile_value
 from grundy.model.json_parts import MalformedError
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.case import Case
+from grundy.results.standing import Certificate
 
 __all__ = ["Certifier", "Proved"]
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.automata.numeration import Numeration
 from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.automata.sets import NotAutomaticError
@@ -39,6 +38,7 @@ from grundy.model.views.heaps import HeapRules
 from grundy.portfolio.evidence import Evidence, first_table, larger_tables
 from grundy.portfolio.proved import Certifier, Proved
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES
 from grundy.solver.stores import Dense

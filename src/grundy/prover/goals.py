@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import Play
 from grundy.logic.conditions import all_of
 from grundy.logic.terms import Expr
@@ -11,6 +10,7 @@ from grundy.model.ir import Move
 from grundy.prover.move_conditions import Equations
 from grundy.prover.oracle import Oracle
 from grundy.prover.strategy import cover
+from grundy.results.outcome import Outcome
 
 __all__ = ["plays_for"]
 

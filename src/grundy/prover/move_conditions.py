@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import Pattern, Ranks, summed
 from grundy.logic.conditions import all_of, any_of, ge, gt
 from grundy.logic.counters import first_solutions
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Goto, Move, Split, Target
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY
 from grundy.rules.vocabulary import WIN
 

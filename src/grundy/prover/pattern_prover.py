@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Pattern, Ranks
 from grundy.logic.conditions import negate
 from grundy.logic.terms import Expr
@@ -11,6 +10,7 @@ from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import Oracle
 from grundy.prover.rank_search import rank_best_play, rank_every_move
 from grundy.prover.strategy import find_strategy
+from grundy.results.outcome import Outcome
 
 __all__ = ["Prover"]
 

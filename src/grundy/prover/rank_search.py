@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.outcomes.outcome_proof import Ranks, Strategy
 from grundy.limits.budget import OutOfTimeError
@@ -34,6 +33,7 @@ from grundy.prover.move_conditions import (
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.strategy import find_strategy
 from grundy.prover.templates import Sample, Spot, Template, splits_for
+from grundy.results.outcome import Outcome
 from grundy.rules.states import State
 
 __all__ = ["NoRankingError", "rank_best_play", "rank_every_move"]

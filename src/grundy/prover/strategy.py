@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import Play, Strategy
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, holds
@@ -19,6 +18,7 @@ from grundy.model.ir import IR, Fault
 from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.witnesses import generalise
+from grundy.results.outcome import Outcome
 
 __all__ = ["cover", "find_strategy"]
 

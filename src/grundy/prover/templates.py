@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import Ranks
 from grundy.logic.arithmetic import combine, ite, mod
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, negate
@@ -20,6 +19,7 @@ from grundy.logic.terms import Expr, Term, names_in, subterms, var
 from grundy.model.ir import IR
 from grundy.prover.move_conditions import Equations, descends, wins_at_once
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.outcome import Outcome
 
 __all__ = ["Sample", "Spot", "Template", "splits_for"]
 

@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome, Printed, Standing
 from grundy.files import replacing, require_apart
 from grundy.render.table_files import Shape, TableWriter, suffix_of
+from grundy.results.outcome import Outcome
+from grundy.results.printed import Printed
+from grundy.results.standing import Standing
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.loader import load_file
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES

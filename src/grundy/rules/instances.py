@@ -11,8 +11,9 @@ from grundy.limits.budget import Budget
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from grundy.answer import Check, Export
-    from grundy.result import Result
+    from grundy.results.claim_check import Check
+    from grundy.results.export import Export
+    from grundy.results.result import Result
     from grundy.rules.definition import Where
 
 __all__ = ["Instance", "Question"]

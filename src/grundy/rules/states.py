@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from grundy.answer import Outcome
 from grundy.errors import shorten
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.typed_equality import make_state
 from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Row, Score, Sum

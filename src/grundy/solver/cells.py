@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grundy.answer import Outcome
+from grundy.results.outcome import Outcome
 
 __all__ = [
     "BLANK",

@@ -8,8 +8,8 @@ whatever is stored holds even where play can cycle. On meeting a cycle it gives 
 from collections.abc import Iterator
 from itertools import filterfalse
 
-from grundy.answer import Outcome
 from grundy.limits.budget import Budget
+from grundy.results.outcome import Outcome
 from grundy.rules.states import Option
 from grundy.rules.vocabulary import DRAW, LOSS, WIN, Sum
 from grundy.solver.reference import Reference

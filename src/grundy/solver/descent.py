@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.errors import RulesError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, State, is_pass, size_of
 from grundy.rules.vocabulary import LOSS, WIN, Sum

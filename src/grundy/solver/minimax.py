@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from grundy.answer import Outcome
 from grundy.errors import RulesError, TooLargeError
 from grundy.limits.budget import Budget
+from grundy.results.outcome import Outcome
 from grundy.rules.runner import Runner
 from grundy.rules.states import State, describe
 from grundy.rules.vocabulary import DRAW, Score, Sum

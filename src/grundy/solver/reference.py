@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 
-from grundy.answer import Outcome
 from grundy.limits.budget import Budget
+from grundy.results.outcome import Outcome
 from grundy.rules.runner import Runner
 from grundy.rules.states import LEFT_BY, Option
 from grundy.rules.vocabulary import LOSS, WIN, Sum

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.limits.budget import Budget, usable_memory
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES, NOT_A_START, OUTCOMES, UNKNOWN, UNKNOWN_VALUE
 

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError, Progress, usable_memory
@@ -19,6 +18,7 @@ from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, Mask
 from grundy.logic.terms import span, var
 from grundy.model.ir import IR
+from grundy.results.outcome import Outcome
 from grundy.rules.states import State, size_of
 from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES, UNKNOWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint

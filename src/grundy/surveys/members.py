@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from grundy.answer import Solution, Standing
 from grundy.api import jobs
 from grundy.engine.findings import Finding
 from grundy.errors import GrundyError, TooLargeError
@@ -23,7 +22,8 @@ from grundy.logic.arrays import holds
 from grundy.logic.periods import window
 from grundy.logic.terms import is_linear
 from grundy.methods.nim_values.quick_periods import QuickPeriods
-from grundy.result import Result
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.surveys.plan import RESULTS, Plan, Row
 from grundy.surveys.ranges import Subsets
@@ -102,7 +102,7 @@ def _cells(result: Solution) -> dict[str, Any]:
     found = result.to_json()
     details = {
         key: found[key]
-        for key in (result.details if isinstance(result, Result) else ())
+        for key in result.details
         if found[key] is not None and len(json.dumps(found[key])) <= LONGEST_DETAIL
     }
     cells = {key: found.get(key) for key in RESULTS} | {"details": details or None}

@@ -147,7 +147,7 @@ def test_a_way_of_escape_settles_safety_at_once():
 @pytest.mark.parametrize("wrong", [(), ((((-1,), F(0)), ((1,), F(3))),)])
 def test_a_wrong_region_is_never_shown(monkeypatch, wrong):
     monkeypatch.setattr(safety.Arena, "_region", lambda *_: wrong)
-    with pytest.raises(AssertionError, match="cvc5 contradicts"):
+    with pytest.raises(RuntimeError, match="cvc5 contradicts"):
         answer(LINE, safe=[0, 3])
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import GrundyError
 from grundy.kernel.arguments.outcomes.outcome_proof import scope_of
 from grundy.lift.statements import Statement
@@ -14,6 +13,8 @@ from grundy.logic.conditions import all_of
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
 from grundy.portfolio.scheduler import Inquiry
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
 from grundy.rules.states import State, describe
 

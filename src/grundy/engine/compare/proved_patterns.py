@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from grundy.answer import Outcome, Standing, Verdict
 from grundy.engine.check import check_claim
 from grundy.engine.compare.pairs import Agreement, Difference, Pair, renamed_text
 from grundy.engine.counterexamples import is_least
@@ -20,6 +19,8 @@ from grundy.methods.nim_values.play import proved_value, values_of_piles
 from grundy.model.ir import IR, Mode
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing, Verdict
 from grundy.rules.states import State
 
 __all__ = ["Patterns"]

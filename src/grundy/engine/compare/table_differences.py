@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Standing
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
 from grundy.limits.budget import Budget
 from grundy.portfolio.evidence import Evidence, start_table
+from grundy.results.standing import Standing
 from grundy.rules.states import State
 from grundy.solver.cells import NOT_A_START, OUTCOMES, UNKNOWN
 from grundy.solver.listed_starts import listed_size

@@ -6,7 +6,6 @@ the pattern at its options. By induction the pattern is right for the other game
 positions, and so it is wrong at this one. If there is no such position, it is right everywhere.
 """
 
-from grundy.answer import Outcome, Standing
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
 from grundy.engine.counterexamples import is_least
 from grundy.engine.positions import proved_move
@@ -28,6 +27,8 @@ from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import Goto
 from grundy.prover.oracle import Oracle
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.vocabulary import DRAW
 
 __all__ = ["by_transfer"]

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from grundy.answer import Outcome, Standing
 from grundy.engine.moves_text import move_value
 from grundy.engine.play.referee import Referee
 from grundy.engine.play.scenes import Advice, Scene, Step, parts_in
@@ -23,6 +22,8 @@ from grundy.kernel.arguments.row_folds.row_proof import RowPattern
 from grundy.kernel.certificate import AnyProof
 from grundy.methods.nim_values.play import lowered, proved_value
 from grundy.model.views.heaps import gathered
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.runner import MAX_OPTIONS
 from grundy.rules.states import LEFT_BY, Option, size_of
 from grundy.rules.vocabulary import LOSS, End, Sum
@@ -130,7 +131,9 @@ class Adviser:
                     return None
                 steps = self._all_steps() if answer.move is not None else ()
                 meant = (it for it in steps if move_value(self.game, it.option) == answer.move)
-                return Advice(answer.outcome, Standing.COMPUTED, next(meant, None))
+                return Advice(
+                    answer.outcome or Outcome.UNKNOWN, Standing.COMPUTED, next(meant, None)
+                )
         return None if self._is_huge else self._by_retrograde(allowed.seconds)
 
     def _all_steps(self) -> Iterator[Step]:

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from grundy.answer import Outcome, Standing
 from grundy.engine.moves_text import WIDEST, action_text, change_text, move_value
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, State, describe, is_pass
 from grundy.rules.vocabulary import DRAW, End, Score, Sum

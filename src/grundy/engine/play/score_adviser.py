@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from grundy.answer import Outcome, Standing
 from grundy.engine.play.adviser import QUICK_SECONDS
 from grundy.engine.play.referee import Referee
 from grundy.engine.play.scenes import Advice, Step
 from grundy.engine.positions import HUGE, HUGE_OPTIONS, TOO_MUCH
 from grundy.kernel.arguments.scores.score_proof import ScoreProof
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Standing
 from grundy.rules.states import State, size_of
 from grundy.rules.watchdog import watching
 from grundy.solver.minimax import Minimax, outcome_of

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import counted
 from grundy.families.boards.deciding import Engine, Knowledge, deciding, openings_of
 from grundy.families.boards.position import BLACK, NAMES, WHITE
@@ -12,7 +11,9 @@ from grundy.families.boards.qbf import Quantified
 from grundy.families.boards.search import Search
 from grundy.families.boards.symmetry import Symmetry, symmetry_of
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 
 if TYPE_CHECKING:

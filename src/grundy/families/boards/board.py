@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from grundy.answer import Export
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.families.boards.paths import minimal_paths
 from grundy.families.boards.position import BLACK, WHITE, Position, cells_of
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.export import Export
+from grundy.results.result import Result
 from grundy.rules.definition import suggest
 from grundy.rules.instances import Instance, Question
 

@@ -6,9 +6,11 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decima
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from grundy.answer import Outcome, Standing
 from grundy.limits.budget import OutOfTimeError
-from grundy.result import Result
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -183,19 +185,19 @@ def latest(answers: Iterable[T]) -> T:
 def draw_chances(figure: "matplotlib.figure.Figure", result: Result) -> None:
     """Draw a bar for each start: its expected score, or its chances as far as they are sure."""
 
-    def width(one: Result, key: str | None) -> float:
+    def width(one: Answer, key: str | None) -> float:
         if one.standing is Standing.BOUNDED:
             return float(one.details["bounds"][key][0] if key else one.lower)
         return float((one.details[key] if key else one.value) or 0)
 
-    answers, axes = result.positions or (result,), figure.subplots()
+    answers, axes = result.positions or (result._as_answer(()),), figure.subplots()
     places, left = range(len(answers)), [0.0] * len(answers)
     parts = {"first player wins": None, "draw": "draw", "second player wins": "loss"}
     for label, key in ({"expected lead": None} if result.kind == "score" else parts).items():
         widths = [width(one, key) for one in answers]
         axes.barh(places, widths, left=left, label=label)
         left = [a + b for a, b in zip(left, widths, strict=True)]
-    axes.set_yticks(places, [one.scope if one.position else "the start" for one in answers])
+    axes.set_yticks(places, [one._place if one.position else "the start" for one in answers])
     axes.invert_yaxis()
     axes.set(title=f"{result.game} ({result.standing})", xlabel=result.kind)
     figure.legend(loc="outside lower center", ncols=3)

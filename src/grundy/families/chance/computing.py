@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from grundy.answer import Standing
 from grundy.errors import GrundyError, TooLargeError
 from grundy.families.chance.chances import NARROW
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.wording import Found
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.standing import Standing
 from grundy.rules.vocabulary import Score
 
 __all__ = ["EXACT_STATES", "computed"]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
-from grundy.answer import Standing
 from grundy.errors import GrundyError, shorten
 from grundy.families.chance.chances import exact_text, printable
 from grundy.families.chance.weights import exact_number
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import runs
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
 from grundy.rules.states import ShapeError
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grundy.answer import Standing
 from grundy.errors import GrundyError, shorten
 from grundy.families.chance.chances import draw_chances, latest
 from grundy.families.chance.rules import METHODS, ChanceRules, method_of
 from grundy.families.chance.weights import probabilities
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game, game
 from grundy.rules.instances import Instance, Question
 from grundy.rules.states import ShapeError

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from grundy.answer import Check, Standing
 from grundy.errors import GrundyError, RulesError, TooLargeError
 from grundy.families.chance.chances import NARROW, draw_chances, latest
 from grundy.families.chance.computing import computed
@@ -14,7 +13,9 @@ from grundy.families.chance.small_first import parted, small_ones_first
 from grundy.families.chance.starts import starting_states
 from grundy.families.chance.wording import Found, worded
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.claim_check import Check
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Instance, Question
 

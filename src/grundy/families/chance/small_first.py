@@ -5,13 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Outcome, Standing
 from grundy.families.chance.computing import EXACT_STATES, computed
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.starts import starting_states
 from grundy.families.chance.wording import position_of, worded
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.vocabulary import Score
 from grundy.solver.timed import NOT_SEARCHED, SETBACKS, why_not
@@ -63,19 +65,17 @@ def small_ones_first(
                 raise
             for place in places:
                 if answers[place].outcome is Outcome.UNKNOWN:
-                    answers[place] = replace(answers[place], reason=why_not(error, graph.size))
+                    answers[place] = replace(answers[place], note=why_not(error, graph.size))
             yield replace(whole, positions=tuple(answers))
 
 
-def _unknown(graph: Graph, state: int) -> Result:
-    return Result(
-        graph.game.heading,
+def _unknown(graph: Graph, state: int) -> Answer:
+    return Answer(
+        position_of(graph.game, graph.states[state]),
+        Outcome.UNKNOWN,
         Standing.COMPUTED,
-        "",
-        graph.place(state),
-        NOT_SEARCHED,
+        note=NOT_SEARCHED,
         kind="score" if Score in graph.game.words else "probability",
-        outcome=Outcome.UNKNOWN,
-        position=position_of(graph.game, graph.states[state]),
+        _place=graph.place(state),
         _headline="unknown",
     )

@@ -5,12 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grundy.answer import Standing
 from grundy.errors import counted
 from grundy.families.chance.chances import Chances
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.lotteries import ENDS, Move
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.states import State
 
@@ -46,7 +46,6 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
             advice.append(f"{best} option {chances.option + 1} of {len(options)}: {action}")
         return replace(
             result,
-            position=position_of(game, graph.states[state]) if is_brief else None,
             move=_move_data(graph, options[chances.option]) if options else None,
             _lines=(*result._lines, *advice),
         )
@@ -63,7 +62,10 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
         method=found.method + (f", {counted(count, 'state')}" if count else ""),
         reason=found.reason,
         details={**first.details, "states": count},
-        positions=tuple(at(state, chances, is_brief=True) for state, chances in listed),
+        positions=tuple(
+            at(state, chances, is_brief=True)._as_answer(position_of(game, graph.states[state]))
+            for state, chances in listed
+        ),
         _headline=f"from {first.scope}, " * bool(others) + first._headline,
         _lines=() if others else first._lines,
     )

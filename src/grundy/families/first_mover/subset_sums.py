@@ -7,13 +7,14 @@ from math import gcd
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import GrundyError, TooLargeError, counted, shorten
 from grundy.families.first_mover.number_files import read_numbers
 from grundy.families.first_mover.sieve import by_sieve
 from grundy.families.first_mover.sums import bundled, by_gaps, by_rising, by_runs
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
 
 __all__ = ["SubsetSums"]

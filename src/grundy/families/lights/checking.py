@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from grundy.answer import Certificate, Check, Verdict
 from grundy.automata.sets import NotAutomaticError
 from grundy.engine.counterexamples import Counterexample, Refuter
 from grundy.errors import TooLargeError
@@ -16,6 +15,8 @@ from grundy.limits.budget import Budget
 from grundy.logic.term_printer import show
 from grundy.logic.terms import is_linear
 from grundy.prover.oracle import NoProofError, Oracle
+from grundy.results.claim_check import Check
+from grundy.results.standing import Certificate, Verdict
 
 __all__ = ["verdicts"]
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import chain, product
 from typing import Any, NamedTuple, TypeAlias
 
-from grundy.answer import Standing
 from grundy.errors import GrundyError, RulesError, TooLargeError, shorten
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
 from grundy.rules.runner import blame
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
-from grundy.answer import Certificate, Check, Standing
 from grundy.errors import GrundyError, read_whole
 from grundy.families.lights.growth import METHOD as REPEAT
 from grundy.families.lights.leader_follower import METHOD, LeaderFollower, improvements
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import runs
-from grundy.result import Result
+from grundy.results.claim_check import Check
+from grundy.results.result import Result
+from grundy.results.standing import Certificate, Standing
 from grundy.rules.definition import Where
 from grundy.rules.instances import Instance, Question
 
@@ -72,9 +73,7 @@ class Lights(Instance):
         yield replace(
             result,
             details={"leader": None, "follower": None, **result.details, "pattern": pattern},
-            positions=tuple(
-                replace(self._at(question.name, sweep, n), position=(n,)) for n in sizes
-            ),
+            positions=tuple(self._at(question.name, sweep, n)._as_answer((n,)) for n in sizes),
             certificate=proof,
         )
 

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Verification
 from grundy.errors import GrundyError, read_whole
 from grundy.families.lights.claims import differs_from, statement
 from grundy.families.lights.growth import Growth
@@ -20,6 +19,7 @@ from grundy.families.lights.toggling import MAX_BLOCK, Lights
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import is_linear
+from grundy.results.verification import Verification
 from grundy.rules.instances import Instance
 
 __all__ = ["verify_lights"]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import counted
 from grundy.families.coordinates import Point, listed, written
 from grundy.families.minkowski.boundedness import Escape, confirm_no_escape, find_escape
@@ -17,7 +16,10 @@ from grundy.families.minkowski.shapes import Moves, Shape
 from grundy.families.minkowski.solvers import UndecidedError
 from grundy.families.minkowski.strategy import radius_of
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 
 __all__ = ["Inquiry", "answer_at"]
 
@@ -236,22 +238,20 @@ def _play(details: Any, start: Point) -> tuple[Outcome, int | None]:
     return Outcome.WIN, next(i for i, c in enumerate(details["choices"]) if holds(c, start))
 
 
-def answer_at(found: Result, start: Point) -> Result:
+def answer_at(found: Result, start: Point) -> Answer:
     """Read the answer at one start off the answer for all."""
     outcome, move = found.outcome or Outcome.UNKNOWN, found.move
     if "region" in found.details:
         outcome, move = _play(found.details, start)
     is_early = found.standing is Standing.BOUNDED and outcome is Outcome.LOSS
-    return Result(
-        found.game,
+    return Answer(
+        start,
+        outcome,
         Standing.COMPUTED if is_early else found.standing,
-        found.method,
-        written(start),
+        move,
+        note=found.reason if found.standing is Standing.COMPUTED else None,
         kind="winner",
         value=WINNERS.get(outcome),
-        outcome=outcome,
-        move=move,
-        position=start,
-        reason=found.reason if found.standing is Standing.COMPUTED else None,
+        _place=written(start),
         _headline=_verdict(outcome, move),
     )

@@ -9,7 +9,7 @@ from grundy.errors import counted
 from grundy.families.coordinates import read_count
 from grundy.families.minkowski.shapes import Moves, Shape, read_point, read_shapes
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from grundy.answer import Standing
 from grundy.families.minority.coins import chance_of_winning
 from grundy.families.minority.drawing import draw
 from grundy.families.minority.estimates import CONFIDENCE, Estimate, Sample, sampling
 from grundy.families.minority.rooms import ring_of
 from grundy.families.minority.rules import Rules
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:

@@ -6,14 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import GrundyError, TooLargeError, counted, shorten
 from grundy.families.posets.chains import Edge
 from grundy.families.posets.edge_lists import read_edges
 from grundy.families.posets.orders import Order, beside, chain, closure, require_size, stacked
 from grundy.families.posets.splitting import values_of
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from grundy.families.quantum.reading import (
 from grundy.families.quantum.setting import Setting
 from grundy.families.quantum.wording import result_of
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from grundy.answer import Standing
 from grundy.families.quantum.analysis import LEAST_GAIN, ROUNDING, Analysis
 from grundy.families.quantum.arithmetic import Number
 from grundy.families.quantum.deviations import Reply
-from grundy.result import Result
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 
 __all__ = ["result_of"]
 
@@ -120,10 +120,9 @@ def result_of(
             name,
             method=analysis.method,
             scope=str(outcome),
-            position=outcome,
             _headline=f"probability {_rounded(chance)}, against {each}",
             **_bounded(chance),
-        )
+        )._as_answer(outcome)
         for outcome, chance in zip(asked, analysis.asked, strict=True)
     )
     return Result(

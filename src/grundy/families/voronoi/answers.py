@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from grundy.answer import Outcome, Standing
 from grundy.errors import confirm, counted
 from grundy.families.coordinates import Point, listed, written
 from grundy.families.voronoi.cells import diagram, scores
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.results.standing import Standing
 
 __all__ = ["MAX_POINTS", "Board", "centred_grid", "row"]
 

@@ -6,7 +6,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from grundy.families.coordinates import Point
-from grundy.result import Result
+from grundy.results.result import Result
 
 __all__ = ["draw_cells"]
 

@@ -9,7 +9,7 @@ from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.families.coordinates import Point, is_list, read_count, read_number, written
 from grundy.families.voronoi.answers import MAX_POINTS, Board, centred_grid, row
 from grundy.limits.budget import Budget
-from grundy.result import Result
+from grundy.results.result import Result
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:

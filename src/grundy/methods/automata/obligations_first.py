@@ -6,7 +6,6 @@ Its obligations are decidable as they stand, so only the ranking has to be found
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grundy.answer import Outcome
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import Numeration
 from grundy.kernel.arguments.outcomes.outcome_proof import (
@@ -25,6 +24,7 @@ from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.pattern_prover import Prover
 from grundy.prover.rank_search import rank_best_play
+from grundy.results.outcome import Outcome
 
 __all__ = ["prove_by_automata"]
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.automata.automaton import Numbers
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY, USUAL, Numeration, of_field, ostrowski_of
@@ -30,6 +29,7 @@ from grundy.portfolio.evidence import Samples
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import NoProofError
 from grundy.prover.rank_search import NoRankingError
+from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES
 from grundy.solver.stores import slices
 from grundy.solver.tabulator import Codes

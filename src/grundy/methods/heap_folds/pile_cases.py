@@ -12,7 +12,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.heap_folds.heap_obligations import Step, uniform_ways, wins_in
 from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View, Viewed
 from grundy.logic.arithmetic import add, sub
@@ -32,6 +31,7 @@ from grundy.methods.heap_folds.pile_samples import (
 from grundy.model.ir import Fault
 from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, pick
 from grundy.prose.reasoner import UNDECIDED, Reasoner
+from grundy.results.outcome import Outcome
 
 __all__ = ["Action", "PileCase", "actions_of", "is_ordered", "pile_cases", "step_of"]
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY
 from grundy.kernel.arguments.heap_folds.heap_obligations import (
@@ -31,6 +30,7 @@ from grundy.methods.heap_folds.pile_claims import stated_as
 from grundy.model.ir import Fault
 from grundy.model.views.heaps import PILE, HeapMove, HeapRules
 from grundy.prover.oracle import NoProofError
+from grundy.results.outcome import Outcome
 from grundy.rules.states import Option, State
 from grundy.solver.tabulator import Tabulator
 

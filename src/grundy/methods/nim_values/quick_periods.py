@@ -10,7 +10,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from grundy.answer import Solution, Standing
 from grundy.engine.findings import Finding
 from grundy.errors import TooManyOptionsError
 from grundy.kernel.arguments.nim_values.value_proof import Periodic, eventually
@@ -24,6 +23,8 @@ from grundy.limits.budget import Budget
 from grundy.logic.term_printer import show
 from grundy.logic.terms import var
 from grundy.model.views.subtraction import Stepping, stepping_form
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
 from grundy.rules.watchdog import watching

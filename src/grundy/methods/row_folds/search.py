@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from grundy.answer import Outcome
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY
 from grundy.kernel.arguments.row_folds.row_obligations import (
@@ -23,6 +22,7 @@ from grundy.methods.row_folds.row_guesses import orders_of, row_patterns
 from grundy.model.ir import Fault, Goto
 from grundy.model.views.row import LENGTH, RowRules, window
 from grundy.prover.oracle import NoProofError
+from grundy.results.outcome import Outcome
 from grundy.rules.states import Option, State
 from grundy.solver.tabulator import Tabulator
 

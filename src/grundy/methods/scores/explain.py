@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from grundy.answer import Certificate
 from grundy.kernel.arguments.scores.score_proof import ScoreProof
 from grundy.logic.conditions import all_of
 from grundy.logic.terms import Expr, is_linear
@@ -21,6 +20,7 @@ from grundy.prose.phrases import (
 )
 from grundy.prose.reasoner import Reasoner
 from grundy.prose.termination import why_play_ends
+from grundy.results.standing import Certificate
 
 __all__ = ["of_lights", "of_scores"]
 

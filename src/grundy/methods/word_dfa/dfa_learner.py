@@ -7,8 +7,8 @@ it; a word on which the guess is wrong adds its suffixes.
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.word_dfa.word_proof import DFA
+from grundy.results.outcome import Outcome
 
 __all__ = ["learn_dfa"]
 

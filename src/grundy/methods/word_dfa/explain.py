@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.word_dfa.word_proof import DECISIVE, Measure, WordProof
 from grundy.methods.word_dfa.dfa_text import dfa_rows, letter_names
 from grundy.model.ir import VARIES
 from grundy.model.views.word import WordRules
 from grundy.prose.blocks import Block, Grid, Heading, Items, code, listed
+from grundy.results.outcome import Outcome
 
 __all__ = ["of_word"]
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.word_dfa.word_proof import (
     DECISIVE,
     OF_LETTERS,
@@ -16,6 +15,7 @@ from grundy.kernel.arguments.word_dfa.word_proof import (
 from grundy.limits.budget import Budget
 from grundy.model.views.word import Located, WordRules
 from grundy.prover.oracle import NoProofError
+from grundy.results.outcome import Outcome
 
 __all__ = ["Descent", "ranks_for"]
 

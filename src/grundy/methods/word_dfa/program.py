@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.word_dfa.word_proof import DFA
 from grundy.model.views.word import Alphabet
 from grundy.programs import cpp_library
 from grundy.programs.texts import Words, commented, cpp_string
+from grundy.results.outcome import Outcome
 
 __all__ = ["word_source"]
 

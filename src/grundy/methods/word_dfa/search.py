@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from grundy.answer import Outcome
 from grundy.errors import RulesError, TooLargeError, TooManyOptionsError
 from grundy.kernel.arguments.word_dfa.word_obligations import word_violation
 from grundy.kernel.arguments.word_dfa.word_proof import (
@@ -28,6 +27,7 @@ from grundy.model.ir import Fault
 from grundy.model.views.word import Located, WordRules, spelled
 from grundy.portfolio.evidence import NOTHING
 from grundy.prover.oracle import NoProofError
+from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.states import LEFT_BY, Option, State, describe
 from grundy.solver.reference import Reference

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from grundy.answer import BY_SEARCH, Certificate, Solution, Standing
 from grundy.errors import counted
 from grundy.induction.strategy_text import of_outcomes
 from grundy.kernel.arguments.bounded.argument import CutProof
@@ -24,7 +23,8 @@ from grundy.prose.blocks import Block, Drawing, Heading, Items, code, listed, qu
 from grundy.prose.reasoner import Reasoner
 from grundy.render.explanations.explanation import Explanation
 from grundy.render.explanations.replies import Section, bare_section
-from grundy.result import Result
+from grundy.results.result import BY_SEARCH, Solution
+from grundy.results.standing import Certificate, Standing
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
 
@@ -43,7 +43,7 @@ def composed(
 
 def outline(game: Game, solution: Solution) -> Explanation:
     """Return what takes no time to say."""
-    if isinstance(solution, Result) and solution.positions:
+    if solution._is_of_family and solution.positions:
         sections = [Section([_sentence(str(it))], it.to_json()) for it in solution.positions]
         return composed(game, solution, (), sections)
     if solution.positions:
@@ -63,7 +63,7 @@ def _sentence(line: str) -> str:
 def _opening(game: Game, solution: Solution) -> Iterator[Block]:
     if rules := " ".join((game.function.__doc__ or "").split()):
         yield quoted(rules)
-    if isinstance(solution, Result):
+    if solution._is_of_family:
         lines = str(replace(solution, _lines=(), positions=())).splitlines()
     else:
         lines = solution._heading()
@@ -78,12 +78,12 @@ def _opening(game: Game, solution: Solution) -> Iterator[Block]:
 def reasons(solution: Solution, budget: Budget) -> list[Block]:
     """Return the strategy and the proof; without a certificate, what else is known."""
     blocks: list[Block] = []
-    if isinstance(solution, Result) and solution._lines:
+    if solution._is_of_family and solution._lines:
         blocks.append(Drawing([*map(quoted, solution._lines)]))
     if solution.certificate is not None:
         wording = budget.within(min(WORDING_SECONDS, 0.7 * budget.seconds))
         return [*blocks, *_of_certificate(solution.certificate, wording)]
-    if isinstance(solution, Result):
+    if solution._is_of_family:
         return [*blocks, "This method gives no certificate, so there are no cases to follow."]
     if members := solution._member_lines()[2:]:
         blocks += [Heading("One value at a time"), Items([quoted(it.strip()) for it in members])]

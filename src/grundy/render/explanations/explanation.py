@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from grundy.answer import Printed, Standing
 from grundy.prose.blocks import Block
 from grundy.render.explanations import markup as formats
+from grundy.results.printed import Printed
+from grundy.results.standing import Standing
 
 __all__ = ["Explanation"]
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from grundy.answer import Answer, Outcome, Standing
 from grundy.engine.findings import Finding
 from grundy.engine.moves_text import action_text, change_text, move_value
 from grundy.engine.positions import TOO_MUCH, read_state
@@ -16,7 +15,10 @@ from grundy.limits.budget import Budget
 from grundy.logic.evaluation import Point, evaluate
 from grundy.model.ir import Fault, Loop
 from grundy.prose.blocks import Block, Grid, Heading, code, quoted
-from grundy.result import plain
+from grundy.results.answer import Answer
+from grundy.results.outcome import Outcome
+from grundy.results.printed import jsonable
+from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 from grundy.rules.runner import Runner
 from grundy.rules.states import LEFT_BY, Option, State, is_pass, make_state, size_of
@@ -48,7 +50,7 @@ def bare_section(answer: Answer) -> Section:
     """Return what is known without looking at any reply."""
     known = answer.outcome is not Outcome.UNKNOWN
     remarks = "; ".join(filter(None, (answer.standing if known else "", answer.note)))
-    text = f"{_VERDICTS[answer.outcome]} ({quoted(remarks)})."
+    text = f"{_VERDICTS[answer.outcome or Outcome.UNKNOWN]} ({quoted(remarks)})."
     text += f" The nim-value is {answer.value}." * (answer.value is not None)
     if answer._action:
         aim = "To win" if answer.outcome is Outcome.WIN else "To hold the draw"
@@ -166,7 +168,7 @@ class Replies:
             if outcome is not Outcome.LOSS:
                 yield "The turn goes on in this way."
                 return
-        yield from self._replies(at, outcome, data, budget)
+        yield from self._replies(at, outcome or Outcome.UNKNOWN, data, budget)
 
     def _replies(
         self, at: State | Sum, outcome: Outcome, data: dict[str, Any], budget: Budget
@@ -185,7 +187,7 @@ class Replies:
                 option, outcome is Outcome.DRAW, budget.within(budget.seconds / min(3, count - i))
             )
             rows.append([self._brief(at, option), text])
-            data["replies"].append({"move": plain(move_value(self.game, option)), **entry})
+            data["replies"].append({"move": jsonable(move_value(self.game, option)), **entry})
         number = (
             f"{len(options):,} move{'s' * (len(options) > 1)}"
             if is_all
@@ -233,7 +235,7 @@ class Replies:
             is_lost = answer.outcome is Outcome.LOSS
             entry = {"outcome": Outcome.WIN if is_lost else Outcome.DRAW, "answer": None}
             return f"wait; they move again, in a {'lost' if is_lost else 'drawn'} position", entry
-        entry = {"outcome": answer.outcome, "answer": plain(answer.move)}
+        entry = {"outcome": answer.outcome, "answer": jsonable(answer.move)}
         if answer.outcome is Outcome.LOSS or (answer.outcome is Outcome.DRAW and not is_drawn):
             return "forbid it", entry
         if answer.move is None:

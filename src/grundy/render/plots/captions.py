@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from matplotlib.figure import Figure
 
-from grundy.answer import Solution, Standing
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.folders import without_folders
 
 __all__ = ["caption", "stated"]

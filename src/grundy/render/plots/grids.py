@@ -13,7 +13,6 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from grundy.answer import Solution, Standing
 from grundy.guesser.value_formulas import repeat_along
 from grundy.render.plots.captions import caption, stated
 from grundy.render.plots.pixels import (
@@ -28,6 +27,8 @@ from grundy.render.plots.pixels import (
     value_colours,
 )
 from grundy.render.plots.sheets import Sheet
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.solver.cells import NOT_A_START
 from grundy.solver.stores import slices
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from grundy.answer import Solution
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import supervise
 from grundy.render.pictures import image_html, picture
 from grundy.render.plots.grids import draw_sheet
 from grundy.render.plots.sheets import MAX_AXES, Sheet, member_names, sheet_of
+from grundy.results.result import Solution
 from grundy.rules.definition import Game
 from grundy.rules.watchdog import watching
 from grundy.solver.cells import NOT_A_START

@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from matplotlib.colors import Colormap, ListedColormap, to_rgb
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
+from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES, NOT_A_START, UNKNOWN_VALUE
 
 __all__ = [

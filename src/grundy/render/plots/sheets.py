@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grundy.answer import Solution, Standing
 from grundy.errors import GrundyError, shorten
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.starts import dense_starts, packed_run

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from grundy.answer import Outcome
 from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY, MANY_PILES, Option, State, describe, is_pass
 from grundy.rules.vocabulary import End, Sum
 from grundy.solver.listed_starts import listed_positions

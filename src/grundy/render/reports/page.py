@@ -9,10 +9,10 @@ from importlib.resources import files
 from string import Template
 from typing import Any, NamedTuple
 
-from grundy.answer import Solution, Standing
 from grundy.render.pictures import image_html
 from grundy.render.reports.rules_text import rules_text
-from grundy.result import Result
+from grundy.results.result import Solution
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
 
@@ -77,7 +77,7 @@ def _absent(what: str, missing: Missing) -> str:
 
 
 def _answer(solution: Solution) -> str:
-    if isinstance(solution, Result):
+    if solution._is_of_family:
         return f"<pre>{_shown(str(solution))}</pre>"
     lines = solution._heading()
     lines[0] = lines[0].removeprefix(f"{solution.game}: ")

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR
+from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES, NOT_A_START, UNKNOWN
 from grundy.solver.packed.kept_rows import KeptRows
 from grundy.solver.packed.layout import Layout, Rows, losses_in

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from grundy.answer import Certificate
 from grundy.kernel.arguments.outcomes import outcome_json as certificate
 from grundy.kernel.arguments.outcomes.outcome_proof import Proof
 from grundy.model.json_parts import Part
 from grundy.model.views.cut import MAX_MEMBERS, Cut
+from grundy.results.standing import Certificate
 
 __all__ = ["CutProof", "cut_certificate", "read_cut_proof"]
 

@@ -10,7 +10,6 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from grundy.answer import Outcome
 from grundy.automata.elimination import fresh
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.heap_folds.heap_proof import (
@@ -30,6 +29,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.ir import Fault, Goto
 from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, combined, pick, tally
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY
 
 __all__ = [

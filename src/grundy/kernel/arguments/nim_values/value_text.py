@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.answer import Outcome
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.bounded.argument import CutProof
 from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof
@@ -18,6 +17,7 @@ from grundy.logic.conditions import ne, negate
 from grundy.logic.term_printer import show
 from grundy.logic.terms import var
 from grundy.model.views.heaps import HeapRules
+from grundy.results.outcome import Outcome
 
 __all__ = ["MAX_WINS_TEXT", "Spelled", "periods_text", "spelled", "table_text"]
 

@@ -12,12 +12,12 @@ ranking falls to every part on every move. So the pattern is right for the parts
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Proof, summed
 from grundy.logic.conditions import all_of, any_of, differ, ge, gt, negate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr
 from grundy.model.ir import Fault, Goto, Move, Split, Target
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY
 
 __all__ = ["Obligation", "descends", "falls", "leads_to", "obligations", "of_closure", "of_starts"]

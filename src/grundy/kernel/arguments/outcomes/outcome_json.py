@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grundy.answer import Certificate, Outcome
 from grundy.automata.automaton_json import automaton_json, read_predicate
 from grundy.automata.numeration import Numeration, read_numeration
 from grundy.automata.predicate import Predicate
@@ -29,6 +28,8 @@ from grundy.model.ir import Mode
 from grundy.model.json_parts import Part
 from grundy.model.stored_rules import read_rules, rules_json, shown
 from grundy.readers.text_files import read_text
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Certificate
 
 __all__ = [
     "FORMAT",

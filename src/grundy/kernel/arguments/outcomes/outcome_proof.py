@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.automata.numeration import Numeration
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.evaluation import Point, evaluate
@@ -14,6 +13,7 @@ from grundy.logic.quantifiers import relations_in
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Split
+from grundy.results.outcome import Outcome
 
 __all__ = [
     "AUTOMATA",

@@ -9,7 +9,6 @@ does in `obligations`.
 
 from collections.abc import Callable, Iterator
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.equations import (
     Obligation,
     falls,
@@ -22,6 +21,7 @@ from grundy.logic.conditions import all_of, any_of, disjuncts, eq, ge, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import Fault, Goto, Move, Target
+from grundy.results.outcome import Outcome
 
 __all__ = ["equations", "is_good", "quantified_obligations"]
 

@@ -7,7 +7,6 @@ named one is worth just that, and a state without options has 0. So by induction
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from grundy.answer import Verification
 from grundy.engine.verify import different_rules
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.outcomes.equations import Obligation
@@ -21,6 +20,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
 from grundy.model.ir import Goto
 from grundy.model.json_parts import MalformedError
+from grundy.results.verification import Verification
 from grundy.rules.definition import Game
 from grundy.rules.vocabulary import DRAW
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grundy.answer import Certificate
 from grundy.kernel.arguments.outcomes.outcome_json import FORMAT, play_json, read_play
 from grundy.kernel.arguments.outcomes.outcome_proof import INDUCTION, Play, scope_of, with_constants
 from grundy.logic.arithmetic import sub
@@ -14,6 +13,7 @@ from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Fault, Goto, Move
 from grundy.model.json_parts import Part
 from grundy.model.stored_rules import read_rules, rules_json, shown
+from grundy.results.standing import Certificate
 from grundy.rules.states import Option, State
 
 __all__ = ["ScoreProof", "read_proof", "worth", "written"]

@@ -7,7 +7,6 @@ outcome. Each is a set of words with places, so it is built as an automaton that
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grundy.answer import Outcome
 from grundy.automata.automaton import Automaton
 from grundy.automata.places import Places
 from grundy.kernel.arguments.word_dfa.word_proof import DFA, OF_MARKS, Measure, WordProof
@@ -20,6 +19,7 @@ from grundy.logic.terms import Expr, Term, var
 from grundy.model.ir import Goto, Move
 from grundy.model.views.row import LENGTH, PLACE
 from grundy.model.views.word import Located, WordRules, unchanged
+from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY, State
 from grundy.rules.vocabulary import End
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from grundy.answer import Outcome
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.model.json_parts import Part
 from grundy.model.stored_rules import read_word_rules
 from grundy.model.views.word import Located, WordRules
+from grundy.results.outcome import Outcome
 
 __all__ = [
     "DECISIVE",

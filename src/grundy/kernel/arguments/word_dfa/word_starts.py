@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from grundy.answer import Outcome
 from grundy.automata.automaton import Automaton
 from grundy.automata.places import Places
 from grundy.automata.sets import NotAutomaticError
@@ -14,6 +13,7 @@ from grundy.limits.budget import Budget
 from grundy.logic.conditions import negate
 from grundy.model.views.row import LENGTH, PLACE
 from grundy.model.views.word import Alphabet, spelled, unchanged
+from grundy.results.outcome import Outcome
 
 __all__ = ["uncovered_word", "word_counterexample"]
 

@@ -1,0 +1,17 @@
+"""The outcome of a position. The kernel imports this, so it imports nothing of grundy."""
+
+import enum
+
+__all__ = ["Outcome"]
+
+
+class Outcome(enum.StrEnum):
+    """The result of best play for the player to move."""
+
+    WIN = "win"
+    LOSS = "loss"
+    DRAW = "draw"
+    UNKNOWN = "unknown"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
