@@ -19,7 +19,7 @@ HEX_SECONDS = 60
 OURS = """
 import json, sys, time
 import grundy
-import grundy.families.boards.answers, grundy.families.boards.layouts
+import grundy.families.boards.board_results, grundy.families.boards.known_boards
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

@@ -32,7 +32,7 @@ from grundy.rules.definition import Game, game
 from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, Heaps, Row, Score, Sum
 
 if _typing.TYPE_CHECKING:
-    from grundy.api.comparisons import compare
+    from grundy.api.compare_jobs import compare
     from grundy.api.explanations import explain
     from grundy.api.exports import export
     from grundy.api.plots import plot
@@ -40,7 +40,7 @@ if _typing.TYPE_CHECKING:
 else:
     # These load when first used, so that every other command starts sooner.
     _LATER = {
-        "compare": "comparisons",
+        "compare": "compare_jobs",
         "explain": "explanations",
         "export": "exports",
         "plot": "plots",

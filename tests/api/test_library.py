@@ -57,7 +57,7 @@ def loaded_by(statement):
 
 def test_heavy_libraries_load_only_when_needed():
     assert not loaded_by("import grundy.cli") & {"numpy", "z3", "cvc5", "llvmlite", "rich"}
-    assert "numpy" not in loaded_by("import grundy.cli.tables, grundy.solver.packed.ahead")
+    assert "numpy" not in loaded_by("import grundy.cli.table_command, grundy.solver.packed.ahead")
     assert "llvmlite" not in loaded_by("import grundy; grundy.table('subtract:1,2', 30)")
 
 

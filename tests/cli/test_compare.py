@@ -7,7 +7,7 @@ from random_games import rules
 from support import brute_force, define
 
 import grundy
-from grundy.api.comparisons import comparing
+from grundy.api.compare_jobs import comparing
 from grundy.engine.compare.pairs import Agreement, Pair
 from grundy.engine.compare.proved_patterns import Patterns
 from grundy.engine.compare.table_differences import Tables

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import grundy
-from grundy.cli.listing import read_positions
+from grundy.cli.position_files import read_positions
 from grundy.rules.states import StateReader
 
 FLIP = Path(__file__).parents[2] / "examples" / "flip.py"

@@ -4,7 +4,7 @@ import pytest
 from support import define
 
 import grundy
-from grundy.api.comparisons import comparing
+from grundy.api.compare_jobs import comparing
 from grundy.api.jobs import checking
 from grundy.limits.budget import Budget
 from grundy.prover.oracle import Oracle

@@ -10,8 +10,8 @@ from support import brute_force, define, starts, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
-from grundy.render.reports.board import board_from
 from grundy.render.reports.page import Missing, Parts, page
+from grundy.render.reports.play_graph import board_from
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")

@@ -11,8 +11,8 @@ from support import brute_force, complete, define, nim_values, subject_of
 
 import grundy
 from grundy.limits.budget import Budget
-from grundy.render.reports import board as boards
-from grundy.render.reports.board import board_from, usual_board
+from grundy.render.reports import play_graph as boards
+from grundy.render.reports.play_graph import board_from, usual_board
 from grundy.rules.states import describe
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

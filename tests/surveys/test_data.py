@@ -24,7 +24,7 @@ def g(n, *, k=1, file="default.txt"):
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(  # without the time that a cluster takes to start
-        "grundy.cli.surveys._solved",
+        "grundy.cli.survey_command._solved",
         lambda options, plan, numbers: (solve_members(plan, [it]) for it in numbers),
     )
     for name, edges in (("a.txt", "a b\n"), ("b.txt", "a b\nb c\n"), ("c.txt", "a b\na c\n")):
@@ -34,7 +34,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("changed", ["helper", "at_load", "default", "for_37"])
 def test_each_kind_of_file_is_noticed(changed, command, rules_file, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "grundy.cli.surveys._solved",
+        "grundy.cli.survey_command._solved",
         lambda options, plan, numbers: [[plan.row(it, status="done") for it in numbers]],
     )
     rules_file(RULES.format(helper=f"helper_{changed}"))

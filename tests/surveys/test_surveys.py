@@ -19,9 +19,9 @@ import grundy
 from grundy.limits.budget import Budget
 from grundy.methods.nim_values.quick_periods import QuickPeriods
 from grundy.surveys.members import solve_members
-from grundy.surveys.plan import Plan
 from grundy.surveys.ranges import is_range, read_range
-from grundy.surveys.sheets import Sheet
+from grundy.surveys.survey_file import Sheet
+from grundy.surveys.survey_plan import Plan
 
 MOODY = b"""
 import os

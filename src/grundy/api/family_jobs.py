@@ -43,7 +43,7 @@ def refuse_options(game: Game, question: Question, allowed: tuple[str, ...]) -> 
 
 def _posed(game: Game) -> Instance:
     if game.family == "chance":
-        from grundy.families.chance.rules import ChanceRules
+        from grundy.families.chance.chance_rules import ChanceRules
 
         return ChanceRules(game)
     if game.family == "scores":

@@ -107,8 +107,8 @@ def _if_possible(make: Callable[[], T]) -> "T | Missing":
 def _board(game: Game, question: Question, budget: Budget) -> "dict[str, Any] | Missing":
     from grundy.engine.positions import read_state
     from grundy.lift.problem import Problem
-    from grundy.render.reports.board import board_from, usual_board
     from grundy.render.reports.page import Missing
+    from grundy.render.reports.play_graph import board_from, usual_board
 
     if game.family:
         return Missing("it is only for games given by moves that are won, lost or drawn")

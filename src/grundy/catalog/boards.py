@@ -36,7 +36,7 @@ def mnk(
     """Claim cells of a board with m columns and n rows; k in a row, column or diagonal win.
     Stones already placed are written as a1,b2."""
     from grundy.families.boards import Board
-    from grundy.families.boards.layouts import MAX_SIDE, copies, grid
+    from grundy.families.boards.known_boards import MAX_SIDE, copies, grid
 
     require_whole(1, MAX_SIDE, m=m, n=n, k=k)
     steps = ((1, 0), (0, 1), (1, 1), (1, -1))
@@ -52,7 +52,7 @@ def hex(
     """Claim cells of an n by n rhombus of hexagons, where b2 touches a2, c2, b1, b3, c1 and a3.
     Black must join row 1 to row n, and White must prevent it."""
     from grundy.families.boards import Board
-    from grundy.families.boards.layouts import MAX_SIDE, hex_neighbours
+    from grundy.families.boards.known_boards import MAX_SIDE, hex_neighbours
 
     require_whole(1, MAX_SIDE, n=n)
     cells = [*(neighbours := hex_neighbours(n))]
@@ -76,7 +76,7 @@ def polyomino(
     """Generalised tic-tac-toe on an n by n board: any rotated or reflected copy of the shape wins.
     Its cells are pairs of digits. The first player places q stones, then each in turn places p."""
     from grundy.families.boards import Board
-    from grundy.families.boards.layouts import MAX_SIDE, copies, grid, read_shape, turned
+    from grundy.families.boards.known_boards import MAX_SIDE, copies, grid, read_shape, turned
 
     require_whole(1, MAX_SIDE, n=n, p=p, q=q)
     if torus not in (True, False):
@@ -106,7 +106,7 @@ def transitive_avoidance(*, n: int = 6) -> Instance:
     """An avoidance game on n = 6, 9, 10, 14, 15 or 18 cells that all look alike, and yet the first
     player wins; after Johnson, Leader and Walters."""
     from grundy.families.boards import Board
-    from grundy.families.boards.layouts import avoidance_sets
+    from grundy.families.boards.known_boards import avoidance_sets
 
     require_whole(1, 18, n=n)
     return Board(range(n), avoidance_sets(n), rule="avoidance")

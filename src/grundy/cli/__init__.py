@@ -21,15 +21,15 @@ __all__ = ["main", "run"]
 
 # A command loads only its own module, so that it starts sooner.
 MODULES = {
-    "table": "tables",
-    "survey": "surveys",
-    "export": "exports",
-    "explain": "explanations",
-    "plot": "plots",
-    "report": "reports",
-    "play": "playing",
-    "compare": "comparisons",
-    "new": "templates",
+    "table": "table_command",
+    "survey": "survey_command",
+    "export": "export_command",
+    "explain": "explain_command",
+    "plot": "plot_command",
+    "report": "report_command",
+    "play": "play_command",
+    "compare": "compare_command",
+    "new": "new_command",
 }
 BAD_INPUT = 2
 INTERNAL_FAULT = 70  # not 1, which would read as "refuted"

@@ -11,8 +11,8 @@ from pathlib import Path
 from grundy.api import jobs, list_games
 from grundy.api.batches import Batch, solving_lazily
 from grundy.cli.answer_lists import AnswerList, json_text
-from grundy.cli.listing import read_positions
 from grundy.cli.options import chosen_game, read_asked
+from grundy.cli.position_files import read_positions
 from grundy.cli.progress import progress_bar, run_with_progress
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable

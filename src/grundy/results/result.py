@@ -7,9 +7,9 @@ from typing import Any
 from grundy.results.answer import Answer
 from grundy.results.case import Case
 from grundy.results.outcome import Outcome
+from grundy.results.pattern_text import outcome_statement, value_statement
 from grundy.results.printed import SHOWN_LINES, Printed, exact_json, jsonable
 from grundy.results.standing import Certificate, Standing
-from grundy.results.statements import outcome_statement, value_statement
 
 __all__ = ["BY_SEARCH", "Result", "Solution"]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from grundy.results.pattern_text import outcome_statement, value_statement
 from grundy.results.printed import Printed
-from grundy.results.statements import outcome_statement, value_statement
 
 __all__ = ["Verification"]
 

@@ -11,7 +11,7 @@ from grundy.errors import GrundyError
 from grundy.limits.worker import CrashError
 from grundy.native.threads import thread_count
 from grundy.surveys.members import SLICE_SECONDS, failed, solve_members
-from grundy.surveys.plan import Plan, Row
+from grundy.surveys.survey_plan import Plan, Row
 
 __all__ = ["connected", "solved_rows"]
 

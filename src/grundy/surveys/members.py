@@ -25,8 +25,8 @@ from grundy.methods.nim_values.quick_periods import QuickPeriods
 from grundy.results.result import Solution
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
-from grundy.surveys.plan import RESULTS, Plan, Row
 from grundy.surveys.ranges import Subsets
+from grundy.surveys.survey_plan import RESULTS, Plan, Row
 
 __all__ = ["SLICE_SECONDS", "failed", "solve_members"]
 

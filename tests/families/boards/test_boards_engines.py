@@ -10,7 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grundy.families.boards import Board, deciding, qbf, search, symmetry
+from grundy.families.boards import Board, qbf, symmetry
+from grundy.families.boards import forced_wins as deciding
+from grundy.families.boards import win_search as search
 from grundy.families.boards.encoding import Formula, qdimacs_of
 from grundy.families.boards.position import cells_of
 

@@ -10,8 +10,9 @@ import grundy
 from grundy import GrundyError
 from grundy.catalog import boards
 from grundy.cli.options import read_constant
-from grundy.families.boards import Board, deciding
-from grundy.families.boards.layouts import hex_neighbours
+from grundy.families.boards import Board
+from grundy.families.boards import forced_wins as deciding
+from grundy.families.boards.known_boards import hex_neighbours
 from grundy.families.boards.pg_files import read_pg
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question

@@ -8,7 +8,7 @@ import pytest
 import grundy
 from grundy.families.boards import Board, qbf
 from grundy.families.boards.encoding import encoded, qdimacs_of
-from grundy.families.boards.layouts import avoidance_sets
+from grundy.families.boards.known_boards import avoidance_sets
 from grundy.limits.budget import Budget
 
 HEIN_4 = {"n": 3, "black": "a1", "white": ("b1", "c2")}

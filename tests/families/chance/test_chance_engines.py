@@ -7,8 +7,9 @@ from fractions import Fraction
 import pytest
 
 from grundy import DRAW, LOSS, WIN, Again, Chance, Score, game
-from grundy.families.chance import arena, computing, exact
-from grundy.families.chance.linear import fraction, rational, solve_equations
+from grundy.families.chance import arena, exact
+from grundy.families.chance import exploration as computing
+from grundy.families.chance.linear_systems import fraction, rational, solve_equations
 from grundy.limits.budget import Budget
 
 

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import grundy
-from grundy.families.first_mover import SubsetSums, sieve
+from grundy.families.first_mover import SubsetSums
+from grundy.families.first_mover import bitset_sieve as sieve
+from grundy.families.first_mover.least_missing_sum import bundled, by_runs
 from grundy.families.first_mover.number_files import read_numbers
-from grundy.families.first_mover.sums import bundled, by_runs
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

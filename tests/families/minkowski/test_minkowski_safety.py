@@ -11,7 +11,7 @@ from grundy.catalog import ENTRIES
 from grundy.errors import GrundyError
 from grundy.families.minkowski import Minkowski, lattice, regions, safety
 from grundy.families.minkowski.boundedness import average_weights
-from grundy.families.minkowski.hulls import hull_of
+from grundy.families.minkowski.double_description import hull_of
 from grundy.families.minkowski.shapes import read_shapes
 from grundy.families.minkowski.solvers import UndecidedError
 from grundy.limits.budget import Budget

@@ -15,7 +15,7 @@ from grundy.families.minority import Minority
 from grundy.families.minority.coins import chance_of_winning
 from grundy.families.minority.estimates import sampling, student_factor
 from grundy.families.minority.rooms import ring_of
-from grundy.families.minority.runs import Run
+from grundy.families.minority.seeded_run import Run
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

@@ -6,7 +6,8 @@ import networkx as nx
 import pytest
 
 import grundy
-from grundy.families.posets import Poset, search
+from grundy.families.posets import Poset
+from grundy.families.posets import down_set_search as search
 from grundy.families.posets.edge_lists import read_edges
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question

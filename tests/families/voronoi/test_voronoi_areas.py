@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from grundy.families.voronoi import Voronoi
-from grundy.families.voronoi.cells import diagram, scores
+from grundy.families.voronoi.manhattan_cells import diagram, scores
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

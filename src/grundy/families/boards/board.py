@@ -168,7 +168,7 @@ class Board(Instance):
         )
 
     def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
-        from grundy.families.boards.answers import answering
+        from grundy.families.boards.board_results import answering
 
         return answering(self, question, budget)
 
@@ -180,7 +180,7 @@ class Board(Instance):
         yield Export(question.name, to, {f"{question.name}.qdimacs": qdimacs_of(self._position())})
 
     def _draw(self, question: Question, figure: "Figure", budget: Budget) -> None:
-        from grundy.families.boards.drawing import draw_board
+        from grundy.families.boards.board_picture import draw_board
 
         draw_board(self, question, figure, budget)
 

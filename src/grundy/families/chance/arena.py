@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from grundy.families.chance.linear import Rational, reaching, solve_equations
+from grundy.families.chance.linear_systems import Rational, reaching, solve_equations
 from grundy.limits.budget import Budget
 
 __all__ = ["Arena", "Choice", "solve_arena", "solve_by_turns"]

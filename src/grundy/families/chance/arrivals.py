@@ -13,11 +13,11 @@ import numpy as np
 from flint import fmpq, fmpz_poly
 
 from grundy.families.chance.chances import INFINITE, NARROW, Chances, Figure
-from grundy.families.chance.linear import Rational, fraction
+from grundy.families.chance.linear_systems import Rational, fraction
 from grundy.limits.budget import Budget
 
 if TYPE_CHECKING:
-    from grundy.families.chance.race import Pile
+    from grundy.families.chance.chance_race import Pile
 
 __all__ = ["bounded_race", "exact_race"]
 

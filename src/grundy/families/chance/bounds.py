@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from grundy.families.chance.bound_kernels import ONE, order_states, raise_bounds
 from grundy.families.chance.chances import Chances, Figure
 from grundy.families.chance.graph import Graph
-from grundy.families.chance.kernels import ONE, order_states, raise_bounds
 from grundy.families.chance.lotteries import DRAWN, ENDS, WON
 from grundy.native.compiler import kernel
 

@@ -9,7 +9,7 @@ from grundy.errors import RulesError
 from grundy.families.chance.arena import Choice, solve_arena
 from grundy.families.chance.chances import INFINITE, Chances, Figure
 from grundy.families.chance.graph import Graph
-from grundy.families.chance.linear import Rational, components, fraction, rational, reaching
+from grundy.families.chance.linear_systems import Rational, components, fraction, rational, reaching
 from grundy.families.chance.lotteries import DRAWN, ENDS, LOST, WON
 from grundy.limits.budget import Budget
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from grundy.families.chance.computing import EXACT_STATES, computed
+from grundy.families.chance.asked_states import starting_states
+from grundy.families.chance.chance_results import position_of, worded
+from grundy.families.chance.exploration import EXACT_STATES, computed
 from grundy.families.chance.graph import Graph
-from grundy.families.chance.starts import starting_states
-from grundy.families.chance.wording import position_of, worded
 from grundy.limits.budget import Budget
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from grundy.errors import GrundyError, TooLargeError, counted, shorten
+from grundy.families.first_mover.bitset_sieve import by_sieve
+from grundy.families.first_mover.least_missing_sum import bundled, by_gaps, by_rising, by_runs
 from grundy.families.first_mover.number_files import read_numbers
-from grundy.families.first_mover.sieve import by_sieve
-from grundy.families.first_mover.sums import bundled, by_gaps, by_rising, by_runs
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result

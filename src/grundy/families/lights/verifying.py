@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from grundy.errors import GrundyError, read_whole
 from grundy.families.lights.claims import differs_from, statement
 from grundy.families.lights.growth import Growth
-from grundy.families.lights.toggling import MAX_BLOCK, Lights
+from grundy.families.lights.lights_game import MAX_BLOCK, Lights
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import is_linear

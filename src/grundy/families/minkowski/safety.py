@@ -7,7 +7,7 @@ is where A wins. A start outside any of them is lost.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from grundy.families.minkowski.hulls import hull_of
+from grundy.families.minkowski.double_description import hull_of
 from grundy.families.minkowski.regions import Region, axes, inside, region_of
 from grundy.families.minkowski.shapes import Moves, Shape
 from grundy.families.minkowski.solvers import all_of, any_of, confirm_impossible, number, solution

@@ -1,5 +1,5 @@
 """Minority games: each turn every agent picks a room, and those in the emptiest one win."""
 
-from grundy.families.minority.game import Minority
+from grundy.families.minority.minority_game import Minority
 
 __all__ = ["Minority"]

@@ -9,9 +9,9 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
-from grundy.families.minority.kernels import play
-from grundy.families.minority.rules import MAX_BYTES, Rules
-from grundy.families.minority.runs import Measures, Run
+from grundy.families.minority.minority_constants import MAX_BYTES, Rules
+from grundy.families.minority.seeded_run import Measures, Run
+from grundy.families.minority.turn_kernels import play
 from grundy.limits.budget import Budget
 from grundy.native.compiler import kernel
 from grundy.native.threads import in_parallel, thread_count

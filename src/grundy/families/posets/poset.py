@@ -10,7 +10,7 @@ from grundy.errors import GrundyError, TooLargeError, counted, shorten
 from grundy.families.posets.chains import Edge
 from grundy.families.posets.edge_lists import read_edges
 from grundy.families.posets.orders import Order, beside, chain, closure, require_size, stacked
-from grundy.families.posets.splitting import values_of
+from grundy.families.posets.series_parallel import values_of
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result
@@ -156,7 +156,7 @@ class Poset(Instance):
         )
 
     def _draw(self, question: Question, figure: "Figure", budget: Budget) -> None:
-        from grundy.families.posets.diagrams import draw_diagram
+        from grundy.families.posets.hasse_diagram import draw_diagram
 
         draw_diagram(figure, question.name, self._names, self._order, budget)
 

@@ -1,5 +1,5 @@
 """Quantum games: players share an entangled state, apply a unitary each, and measure a choice."""
 
-from grundy.families.quantum.game import Quantum
+from grundy.families.quantum.quantum_game import Quantum
 
 __all__ = ["Quantum"]

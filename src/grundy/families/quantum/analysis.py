@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grundy.errors import TooLargeError
-from grundy.families.quantum.arithmetic import Cyclotomic, Floating, Number
+from grundy.families.quantum.amplitudes import Cyclotomic, Floating, Number
 from grundy.families.quantum.dense import Amplitudes
 from grundy.families.quantum.deviations import Reply, best_reply
+from grundy.families.quantum.input_checks import MAX_OUTCOMES
 from grundy.families.quantum.payoffs import Payoffs
-from grundy.families.quantum.products import MAX_CELLS, MAX_TERMS, Pairs
-from grundy.families.quantum.reading import MAX_OUTCOMES
-from grundy.families.quantum.setting import Found, Setting
+from grundy.families.quantum.product_states import MAX_CELLS, MAX_TERMS, Pairs
+from grundy.families.quantum.quantum_problem import Found, Setting
 from grundy.limits.budget import Budget
 
 __all__ = ["LEAST_GAIN", "ROUNDING", "Analysis", "Play", "analysing", "has_products"]

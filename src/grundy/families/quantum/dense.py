@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from grundy.families.quantum.arithmetic import Array, Floating
+from grundy.families.quantum.amplitudes import Array, Floating
 from grundy.families.quantum.payoffs import Payoffs
-from grundy.families.quantum.setting import Found, Setting
+from grundy.families.quantum.quantum_problem import Found, Setting
 from grundy.limits.budget import Budget
 
 __all__ = ["Amplitudes"]

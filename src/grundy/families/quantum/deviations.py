@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grundy.families.quantum.arithmetic import Array
+from grundy.families.quantum.amplitudes import Array
 from grundy.limits.budget import Budget
 
 __all__ = ["Reply", "best_reply"]

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.errors import GrundyError, RulesError, shorten
-from grundy.families.quantum.arithmetic import Array, Number, Numbers
-from grundy.families.quantum.reading import is_list, read_numbers
+from grundy.families.quantum.amplitudes import Array, Number, Numbers
+from grundy.families.quantum.input_checks import is_list, read_numbers
 from grundy.limits.budget import Budget
 from grundy.rules.runner import blame
 

@@ -1,5 +1,5 @@
 """The one-round Voronoi game in the Manhattan metric, and its Stackelberg form."""
 
-from grundy.families.voronoi.game import Voronoi
+from grundy.families.voronoi.voronoi_game import Voronoi
 
 __all__ = ["Voronoi"]

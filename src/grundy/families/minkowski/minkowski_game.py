@@ -1,0 +1,72 @@
+"""A Minkowski game as the user poses it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from grundy.errors import counted
+from grundy.families.coordinates import read_count
+from grundy.families.minkowski.shapes import Moves, Shape, read_point, read_shapes
+from grundy.limits.budget import Budget
+from grundy.results.result import Result
+from grundy.rules.instances import Instance, Question
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["Minkowski"]
+
+MAX_ROUNDS = 10**6
+
+
+class Minkowski(Instance):
+    """A names one of the moves `a` and B adds a point of it to the position; then B names one of
+    `b` and A adds a point. A wins if the position stays bounded, or else within `safe`.
+
+    A move is a set of points, or a list of the corners of a polytope. `safe` is one such shape or
+    a list of them. Without `b`, only A has moves. Safety may be unknown after so many `rounds`.
+
+    >>> import grundy
+    >>> grundy.solve(Minkowski([{(1, 1), (1, -1)}, {(-1, 1), (-1, -1)}])).value
+    'B'
+    >>> grundy.solve(Minkowski([[1, 2], [-2, -1]], safe=[0, 4])).wins
+    '0 <= x <= 4'
+    """
+
+    _options = ("at",)
+
+    def __init__(
+        self, a: Any, b: Any = None, *, safe: Any = None, start: Any = None, rounds: int = 100
+    ) -> None:
+        ours = read_shapes(a, "a")
+        dimension = len(ours[0].points[0])
+        still = (Shape(((Fraction(0),) * dimension,), is_convex=False),)
+        self._moves = Moves(ours, still if b is None else read_shapes(b, "b", dimension))
+        self._safe = None if safe is None else read_shapes(safe, "safe", dimension)
+        self._start = None if start is None else read_point(start, "start", dimension)
+        self._rounds = read_count(rounds, "rounds", MAX_ROUNDS)
+
+    def __repr__(self) -> str:
+        goal = "boundedness" if self._safe is None else "safety"
+        return f"<Minkowski {goal} game with {counted(len(self._moves.a), 'move')} for A>"
+
+    def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
+        from grundy.families.minkowski.minkowski_results import Inquiry, answer_at
+
+        starts = [read_point(start, "--at", self._moves.dimension) for start in question.at]
+        inquiry = Inquiry(question.name, self._moves, budget)
+        if self._safe is None:
+            results = inquiry.boundedness()
+        else:
+            results = inquiry.safety(self._safe, None if starts else self._start, self._rounds)
+        for found in results:
+            yield replace(found, positions=tuple(answer_at(found, start) for start in starts))
+
+    def _draw(self, question: Question, figure: "Figure", budget: Budget) -> None:
+        from grundy.families.minkowski.minkowski_picture import draw_play, draw_regions
+
+        if self._safe is None:
+            draw_play(figure, self, budget)
+        else:
+            draw_regions(figure, self._moves, self._safe, self._start, self._rounds, budget)
