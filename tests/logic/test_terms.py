@@ -10,13 +10,14 @@ from support import define
 
 from grundy import GrundyError
 from grundy.lift.statements import Statement
+from grundy.logic.arithmetic import operation
 from grundy.logic.arrays import values
 from grundy.logic.counters import first_solutions, stretches
 from grundy.logic.evaluation import evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.term_parser import parse_condition, parse_number
 from grundy.logic.term_printer import show
-from grundy.logic.terms import span
+from grundy.logic.terms import span, var
 
 NAMES = ["x", "y"]
 POINTS = [
@@ -90,3 +91,11 @@ def test_stretches_hold_exactly_the_solutions(text, y):
 def test_the_parser_takes_only_linear_conditions(text):
     with pytest.raises(GrundyError, match="not a linear condition"):
         parse_condition(text, NAMES)
+
+
+def test_powers_on_a_long_table_do_not_fill_the_memory(monkeypatch):
+    monkeypatch.setattr("grundy.logic.arrays.MAX_TOTAL_BITS", 10_000)
+    power = operation("pow", 2, var("x"))
+    assert values(power, {"x": np.arange(100)})[99] == 2**99
+    with pytest.raises(GrundyError, match="too large for a table"):
+        values(power, {"x": np.arange(200)})

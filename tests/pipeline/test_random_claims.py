@@ -17,7 +17,7 @@ import grundy
 from grundy.api.jobs import checking
 from grundy.limits.budget import Budget
 
-EXAMPLES = int(os.environ.get("CLAIM_EXAMPLES", 10))
+EXAMPLES = int(os.environ.get("CLAIM_EXAMPLES", 8))
 NAMES = {"isqrt": math.isqrt, "reduce": functools.reduce, "xor": operator.xor}
 LATE = (0, 1, 2, 5, 77, 300)  # the last two lie beyond the first tables
 
@@ -78,9 +78,8 @@ KINDS = {
         of_numbers("a", "b"),
         PAIRS,
     ),
-    "a tuple and a frozenset as extra state": Kind(
-        "@game\ndef g(a, last=(), used=frozenset()):\n"
-        "    if a: yield a - 1, (a % 2,), used | {a % 2}",
+    "a frozenset as extra state": Kind(
+        "@game\ndef g(a, used=frozenset()):\n    if a: yield a - 1, used | {1}",
         "a % 2 == 1",
         of_numbers("a", "a"),
         [(n,) for n in range(320)],

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from grundy.errors import TooLargeError
 from grundy.logic.evaluation import evaluator
 from grundy.logic.terms import OPERATIONS, Expr, Term
 
@@ -18,6 +19,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 SAFE = 1 << 62
 EXACT_ROOT = 1 << 52  # below this, a rounded root never reaches the next whole number
+MAX_TOTAL_BITS = 1 << 30  # of one term at all points; `2 ** n` on a long table would fill memory
 _CANNOT_GROW = {
     "min": np.minimum,
     "max": np.maximum,
@@ -62,8 +64,17 @@ def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _pointwise(term: Term, columns: Columns) -> NDArray[Any]:
-    names, at = sorted(term.names), evaluator(term)
-    each = np.frompyfunc(lambda *point: at(dict(zip(names, point, strict=True))), len(names), 1)
+    names, at, bits = sorted(term.names), evaluator(term), 0
+
+    def value_at(*point: int) -> int:
+        nonlocal bits
+        value = at(dict(zip(names, point, strict=True)))
+        bits += value.bit_length()
+        if bits > MAX_TOTAL_BITS:
+            raise TooLargeError("a term has values that are too large for a table")
+        return value
+
+    each = np.frompyfunc(value_at, len(names), 1)
     return _narrowed(np.asarray(each(*(columns[name].astype(object) for name in names))))
 
 
