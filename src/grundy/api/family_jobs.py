@@ -11,7 +11,7 @@ from grundy.results.result import Result
 from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where, suggest
 from grundy.rules.instances import Instance, Question
-from grundy.rules.runner import blame
+from grundy.rules.runner import error_place
 from grundy.rules.watchdog import watching
 
 __all__ = [
@@ -54,7 +54,7 @@ def _posed(game: Game) -> Instance:
     try:
         instance = game.function(**constants)
     except (Exception, SystemExit) as error:
-        place = blame(error, code.co_filename, code.co_firstlineno)
+        place = error_place(error, code.co_filename, code.co_firstlineno)
         if not isinstance(error, GrundyError):
             if game.is_built_in:
                 raise

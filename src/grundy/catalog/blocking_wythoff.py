@@ -5,7 +5,7 @@ from typing import Any
 
 from grundy.catalog.entry import Entry, Known, Listed, checking, family, points, require_whole
 from grundy.catalog.wythoff import is_pair, wythoff
-from grundy.rules.definition import MAX_BLOCKING
+from grundy.rules.vocabulary import MAX_BLOCKING
 
 __all__ = ["ENTRY", "cellular_automaton"]
 

@@ -14,7 +14,6 @@ from grundy.lift.machine import UNBOUND, Machine
 from grundy.lift.operators import binary, compare, unary
 from grundy.lift.python_methods import assign_item, method_of
 from grundy.lift.runs import between, total
-from grundy.lift.source import Definition
 from grundy.lift.stdlib import make_dict, pairs_of
 from grundy.lift.subscripts import subscript
 from grundy.lift.symbolic_values import (
@@ -29,6 +28,7 @@ from grundy.lift.symbolic_values import (
     Value,
     plain_items,
 )
+from grundy.limits.source_text import Definition
 from grundy.logic.arithmetic import operation
 from grundy.logic.conditions import all_of, any_of, gt, negate
 from grundy.logic.terms import Term, is_condition

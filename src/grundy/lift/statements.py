@@ -43,7 +43,7 @@ from grundy.readers.calculator import LimitError
 from grundy.readers.formulas import FUNCTIONS, evaluated, unsupported
 from grundy.rules.audit import require_no_iterator
 from grundy.rules.definition import Game, Where, suggest
-from grundy.rules.runner import blame
+from grundy.rules.runner import error_place
 from grundy.rules.states import describe
 
 __all__ = ["Lifted", "Statement"]
@@ -327,7 +327,7 @@ class Statement:
             return GrundyError(f"at {place}, {self.what} fails: {problem or 'nothing is found'}")
         code = getattr(self.source, "__code__", self.game.function.__code__)
         return RulesError(
-            f"{blame(error, code.co_filename, code.co_firstlineno)}: at {place} "
+            f"{error_place(error, code.co_filename, code.co_firstlineno)}: at {place} "
             f"{self.what} raised {type(error).__name__}: {error}"
         )
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from grundy.lift.source import Definition
+from grundy.limits.source_text import Definition
 from grundy.logic.arithmetic import ite
 from grundy.logic.conditions import all_of, any_of, choose, negate
 from grundy.logic.substitution import substitute

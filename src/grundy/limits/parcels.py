@@ -18,7 +18,6 @@ import threading
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -27,6 +26,7 @@ import cloudpickle
 
 from grundy.errors import GrundyError
 from grundy.limits.pipes import descriptor_of, handle_of
+from grundy.limits.source_text import text_of
 
 __all__ = ["is_users", "pack"]
 
@@ -145,8 +145,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             name = function.__code__.co_filename
             if not name.startswith("<") and linecache.getlines(name, function.__globals__):
                 entries[name] = linecache.cache[name]
-            # The lifter, in a higher layer, can find the text of `-c`, the prompt and `%%time`.
-            elif text := import_module("grundy.lift.source").text_of(function):
+            elif text := text_of(function):  # of `-c`, the prompt or `%%time`
                 typed.setdefault(name, []).append(text)
         for name, texts in typed.items():
             whole = "\n".join(dict.fromkeys(texts))

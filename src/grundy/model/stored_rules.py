@@ -11,9 +11,8 @@ from grundy.model.json_parts import Part
 from grundy.model.views.heaps import KINDS, PILE, HeapMove, HeapRules, Total, pick, tally
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowMode, RowMove, RowRules, near
 from grundy.model.views.word import MAX_FIRST_PLACE, MAX_LETTERS, MAX_MARKS, WordRules
-from grundy.rules.definition import MAX_BLOCKING
 from grundy.rules.states import make_state
-from grundy.rules.vocabulary import End
+from grundy.rules.vocabulary import MAX_BLOCKING, End
 
 __all__ = [
     "read_any_rules",

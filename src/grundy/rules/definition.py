@@ -13,12 +13,12 @@ from typing import Any, Literal, TypeAlias, overload
 from grundy.errors import GrundyError, RulesError, shorten
 from grundy.rules.folders import without_folders
 from grundy.rules.instances import Instance
-from grundy.rules.vocabulary import Again, Chance, Heaps, Row, Score, words_in
+from grundy.rules.shapes.registry import SHAPES, shape_of
+from grundy.rules.shapes.shape import Shape, Sort
+from grundy.rules.used_vocabulary import words_in
+from grundy.rules.vocabulary import MAX_BLOCKING, Again, Chance, Heaps, Score
 
-__all__ = ["MAX_BLOCKING", "Game", "Prepare", "Where", "game", "posed", "suggest"]
-
-MAX_BLOCKING = 10**9
-
+__all__ = ["Game", "Prepare", "Where", "game", "posed", "suggest"]
 
 Where: TypeAlias = Callable[..., object] | str
 Prepare: TypeAlias = Callable[..., tuple[tuple[str, ...], dict[str, Any]]]
@@ -126,15 +126,20 @@ class Game:
         """Whether states end in a flag that the mover must pass, which is how `Again` is played."""
         return Again in self.words and self.family != "chance"
 
-    @property
+    @cached_property
+    def shapes(self) -> dict[str, Shape]:
+        """The kind of each parameter of the position."""
+        return {name: shape_of(self._annotations.get(name)) for name in self.position}
+
+    @cached_property
     def is_numeric(self) -> bool:
         """Whether the position is a fixed number of naturals."""
-        return not (self.heaps or self.collections)
+        return all(shape.sort is Sort.INT for shape in self.shapes.values())
 
-    @property
+    @cached_property
     def is_open(self) -> bool:
         """Whether it has words, boards or sets, which no table lists."""
-        return any(kind is not Row for kind in self.collections.values())
+        return not all(shape.is_listed for shape in self.shapes.values())
 
     @property
     def is_word(self) -> bool:
@@ -213,14 +218,13 @@ class Game:
     @cached_property
     def heaps(self) -> tuple[str, ...]:
         """The parameters that hold any number of piles."""
-        return tuple(name for name in self.position if self._annotations.get(name) is Heaps)
+        return tuple(name for name, shape in self.shapes.items() if shape.annotation is Heaps)
 
     @cached_property
     def collections(self) -> dict[str, Any]:
         """The position's parameters that are a Row, str, tuple or frozenset, with which."""
-        written = ((name, self._annotations.get(name)) for name in self.position)
-        kinds = ((name, typing.get_origin(kind) or kind) for name, kind in written)
-        return {name: kind for name, kind in kinds if kind in (Row, str, tuple, frozenset)}
+        kinds = ((name, shape.annotation) for name, shape in self.shapes.items())
+        return {name: kind for name, kind in kinds if kind not in (int, Heaps)}
 
     def is_textual(self, name: str) -> bool:
         """Tell whether a constant is text, such as a word or the name of a file."""
@@ -257,7 +261,7 @@ class Game:
             return inspect.get_annotations(self.function, eval_str=True)
         except Exception:  # an annotation may name something that exists only for type checkers
             written = inspect.get_annotations(self.function)
-            kinds = {"Heaps": Heaps, "Row": Row, "str": str, "tuple": tuple, "frozenset": frozenset}
+            kinds = {shape.name: shape.annotation for shape in SHAPES}
             heads = {name: str(a).partition("[")[0].split(".")[-1] for name, a in written.items()}
             return {name: kinds[head] for name, head in heads.items() if head in kinds}
 

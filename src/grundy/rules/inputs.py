@@ -14,6 +14,7 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppres
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any, Self
 
@@ -22,6 +23,7 @@ from grundy.files import require_apart
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.rules.definition import Game
+from grundy.rules.shapes.shape import Shape, Sort
 
 __all__ = [
     "Recorder",
@@ -124,7 +126,7 @@ def try_out(game: Game) -> None:
             fixed = replace(
                 game, free=(), settings={**game.settings, **dict.fromkeys(game.free, 2)}
             )
-            position = [_sample(fixed, name, size) for name in fixed.position]
+            position = [_sample(shape, size) for shape in fixed.shapes.values()]
             for where in filter(callable, game.wheres):
                 with suppress(Exception):
                     where(*position)
@@ -137,13 +139,8 @@ def _is_pipe(value: object) -> bool:
     return isinstance(value, str) and os.path.exists(value) and Path(value).is_fifo()
 
 
-def _sample(game: Game, name: str, size: int) -> object:
-    kind = game.collections.get(name)
-    if kind is str:
-        return "a" * size
-    if kind is frozenset:
-        return frozenset({size})
-    return (size, size + 1) if kind or name in game.heaps else size
+def _sample(shape: Shape, size: int) -> object:
+    return size if shape.sort is Sort.INT else shape.sample(Random(size), size)
 
 
 def protect_inputs(

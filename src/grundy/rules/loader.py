@@ -10,7 +10,7 @@ from grundy.errors import GrundyError, RulesError
 from grundy.readers.text_files import decode, read_bytes
 from grundy.rules.definition import Game, posed, suggest
 from grundy.rules.instances import Instance
-from grundy.rules.runner import blame
+from grundy.rules.runner import error_place
 
 __all__ = ["load_file"]
 
@@ -68,11 +68,10 @@ def _run(path: Path, data: bytes) -> ModuleType:
     except RulesError:
         raise
     except GrundyError as error:
-        raise RulesError(f"{blame(error, filename)}: {error}") from None
+        raise RulesError(f"{error_place(error, filename)}: {error}") from None
     except (Exception, SystemExit) as error:
-        raise RulesError(
-            f"{blame(error, filename)}: running the file raised {type(error).__name__}: {error}"
-        ) from None
+        problem = f"running the file raised {type(error).__name__}: {error}"
+        raise RulesError(f"{error_place(error, filename)}: {problem}") from None
     finally:
         if folder in sys.path:
             sys.path.remove(folder)

@@ -13,7 +13,7 @@ from grundy.rules.definition import Game
 from grundy.rules.states import Option, ShapeError, State, StateReader, describe, make_state
 from grundy.rules.vocabulary import Again, Score, Sum
 
-__all__ = ["MAX_OPTIONS", "Expired", "Runner", "Stalled", "blame"]
+__all__ = ["MAX_OPTIONS", "Expired", "Runner", "Stalled", "error_place"]
 
 MAX_OPTIONS = 1_000_000
 TRIED_OPTIONS = 10_000
@@ -27,7 +27,7 @@ class Expired(BaseException):
     """Raised inside rules that are running when the time ends."""
 
 
-def blame(error: BaseException, filename: str, line: int = 1) -> str:
+def error_place(error: BaseException, filename: str, line: int = 1) -> str:
     """Return "file, line n" for the last line of `filename` that ran before `error`."""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename == filename:
@@ -165,7 +165,7 @@ class Runner:
             if frame.f_code.co_filename == code.co_filename:
                 line = frame.f_lineno
             yielded = getattr(yielded, "gi_yieldfrom", None)
-        place = blame(error or Exception(), code.co_filename, line)
+        place = error_place(error or Exception(), code.co_filename, line)
         return f"{place}: at {describe(self.game, state)}"
 
 

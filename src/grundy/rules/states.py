@@ -4,13 +4,29 @@ import math
 import operator
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from grundy.errors import shorten
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
+from grundy.rules.shapes.naturals import MANY_PILES, NUMBER
+from grundy.rules.shapes.registry import shape_of
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.shapes.unlisted import deeply_frozen, is_hashable
 from grundy.rules.typed_equality import make_state
-from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Row, Score, Sum
+from grundy.rules.vocabulary import (
+    DRAW,
+    LOSS,
+    WIN,
+    Again,
+    Chance,
+    End,
+    Option,
+    Row,
+    Score,
+    State,
+    Sum,
+)
 
 __all__ = [
     "LEFT_BY",
@@ -25,21 +41,8 @@ __all__ = [
     "size_of",
 ]
 
-State: TypeAlias = tuple[Any, ...]
-Option: TypeAlias = State | End | Sum
-
 LEFT_BY: dict[Any, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
 """How the opponent stands after an option that ends the game."""
-
-MANY_PILES = 24
-
-
-class ShapeError(Exception):
-    """A value is not a state of the game; `advice` is for those who write rules."""
-
-    def __init__(self, problem: str, advice: str = "") -> None:
-        super().__init__(f"{problem}; {advice}" if advice else problem)
-        self.problem = problem
 
 
 def is_pass(game: Game, option: object) -> bool:
@@ -61,16 +64,8 @@ def describe(game: Game, state: State, width: int = 120) -> str:
     named += [(name, value) for (name, default), value in extras if repr(value) != repr(default)]
 
     def text(name: str, value: Any) -> str:
-        if isinstance(value, frozenset):  # in an order that is the same in every run
-            members = sorted(value, key=lambda member: (len(repr(member)), repr(member)))
-            return f"{{{shorten(members, width)[1:].removesuffix(']')}}}" if value else "set()"
-        is_list = name in game.heaps or game.collections.get(name) is Row
-        if not is_list or len(value) <= MANY_PILES:
-            return shorten(value, width)
-        ends = (shorten(pile, width // 4) for pile in (*value[:3], value[-1]))
-        return "({}, {}, {}, ..., {}; {count:,} {noun})".format(
-            *ends, count=len(value), noun="piles" if name in game.heaps else "cells"
-        )
+        shape = shape_of(frozenset) if isinstance(value, frozenset) else game.shapes.get(name)
+        return (shape or NUMBER).show(value, width)
 
     return ", ".join(f"{name}={text(name, value)}" for name, value in named)
 
@@ -84,8 +79,8 @@ class StateReader:
         self._defaults = tuple(game.extras.values())
         self._heaps, self._is_blocking = game.heaps, game.blocking > 1
         self._choices = {name: game.choices(name) for name in game.extras}
-        self._collections = game.collections
-        self._is_plain = not (game.heaps or game.extras or game.collections or game.passes)
+        self._shapes, self._collections = game.shapes, game.collections
+        self._is_plain = game.is_numeric and not (game.extras or game.passes)
         self._passes, self._has_scores = game.passes, game.family == "scores"
         is_alone = len(self._names) == 1 and not game.passes
         self._bare = game.collections.get(self._names[0]) if is_alone else None
@@ -94,7 +89,7 @@ class StateReader:
         """Return an Option, or in a game with scores a Score of one."""
         if type(value) is End:
             return value
-        if type(value) is self._bare and (self._bare is not tuple or _is_hashable(value)):
+        if type(value) is self._bare and (self._bare is not tuple or is_hashable(value)):
             return make_state((value,))
         if type(value) is Score and self._has_scores:
             if type(value.option) is Score:
@@ -124,7 +119,7 @@ class StateReader:
             if named.keys() != set(self._names):
                 raise ShapeError(f"its names are {', '.join(self._names)}")
             state = [self._coordinate(name, named[name]) for name in self._names]
-            return make_state([*state, *[False] * self._passes])
+            return make_state([*state, False] if self._passes else state)
         if type(value) is int and (
             self._heaps == self._names[:1] or first in (Row, tuple, frozenset)
         ):
@@ -190,53 +185,24 @@ class StateReader:
         return values if is_state else (value if isinstance(value, set | frozenset) else values,)
 
     def _coordinate(self, name: str, value: Any) -> Any:
-        if name in self._collections:
-            return _collection(name, self._collections[name], value)
-        if name in self._heaps:
-            if not isinstance(value, Iterable):
-                raise ShapeError(f"{name} must be a collection of piles, not {shorten(value)}")
-            piles = [p if type(p) is int and p >= 0 else _natural("a pile", p) for p in value]
-            return tuple(sorted(filter(None, piles)))
-        if name not in self._choices:
-            return _natural(name, value)
+        if name in self._shapes:
+            return self._shapes[name].parse(name, value)
         allowed = self._choices[name]
         if allowed and value not in allowed and value != self._default(name):
             raise ShapeError(f"{name} must be one of {shorten(allowed)}, not {shorten(value)}")
         if value is None or type(value) in (int, bool, str):
             return value
-        if isinstance(self._default(name), tuple | frozenset) and not _is_hashable(value):
+        if isinstance(self._default(name), tuple | frozenset) and not is_hashable(value):
             kind = frozenset if isinstance(self._default(name), frozenset) else tuple
-            return kind() if value == {} else _frozen(name, value, kind)
+            return kind() if value == {} else deeply_frozen(name, value, kind)
         if isinstance(value, Iterator):
             raise ShapeError(f"{name} is an iterator, which can be read only once", "use a tuple")
-        if isinstance(value, float | End | Sum) or not _is_hashable(value):
+        if isinstance(value, float | End | Sum) or not is_hashable(value):
             raise ShapeError(f"{name} must be an integer, None or a Literal, not {shorten(value)}")
         return value
 
     def _default(self, name: str) -> Hashable:
         return self._defaults[self._names.index(name) - self._size]
-
-
-def _collection(name: str, kind: Any, value: Any) -> Any:
-    is_set = isinstance(value, set | frozenset)
-    if (
-        not isinstance(value, Iterable)
-        or isinstance(value, str) != (kind is str)
-        or (is_set and kind is not frozenset)
-    ):
-        raise ShapeError(f"{name} must be a {kind.__name__}, not {shorten(value)}")
-    if kind is Row:
-        return tuple([n if type(n) is int and n >= 0 else _natural("a cell", n) for n in value])
-    members = value if kind is str else tuple(value)
-    return kind(members) if _is_hashable(members) else _frozen(name, members, kind)
-
-
-def _is_hashable(value: Any) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
 
 
 def _points(value: Any) -> int | Fraction:
@@ -249,31 +215,3 @@ def _points(value: Any) -> int | Fraction:
         raise ShapeError(
             f"the points must be a number, not {shorten(value)}", "write Score(points, position)"
         ) from None
-
-
-def _frozen(name: str, value: Any, kind: Any = tuple) -> Any:
-    """Turn the lists and sets within a position into tuples and frozensets."""
-    if isinstance(value, tuple | list | set | frozenset):
-        kind = frozenset if isinstance(value, set | frozenset) else kind
-        return kind(_frozen(name, part) for part in value)
-    if not isinstance(value, Hashable):
-        raise ShapeError(f"{name} holds a {type(value).__name__}", "use tuples and frozensets")
-    return value
-
-
-def _natural(name: str, value: Any) -> int:
-    if isinstance(value, bool):
-        raise ShapeError(
-            f"{name} must be a natural number, not {value}", "yield WIN or LOSS to end the game"
-        )
-    try:
-        number = int(operator.index(value))
-    except TypeError:
-        hint = "divide with // to stay whole" if isinstance(value, float) else ""
-        raise ShapeError(f"{name} must be a natural number, not {shorten(value)}", hint) from None
-    if number < 0:
-        raise ShapeError(
-            f"{name} is {shorten(number)}, but coordinates are never negative",
-            "guard the move with `if ... >= 0`, or yield LOSS if overshooting loses",
-        )
-    return number

@@ -93,9 +93,7 @@ def scope_text(
     game: Game, bound: int, unknown: int, why: str = "", *, is_empty: bool = False
 ) -> str:
     """Say which starts a table holds; `why` is the reason for the unknown ones."""
-    forms = dict.fromkeys(game.heaps, "sum({0})")
-    forms |= dict.fromkeys(game.collections, "sum({0}) + len({0})")
-    sizes = ", ".join(forms.get(name, "{0}").format(name) for name in game.position)
+    sizes = ", ".join(shape.size_text(name) for name, shape in game.shapes.items())
     if is_empty:
         text = f"no start so far, as none has {sizes} <= {bound}"
     elif game.wheres or game.free:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
 from grundy.rules.states import State
-from grundy.rules.vocabulary import Row, Sum
+from grundy.rules.vocabulary import Sum
 
 __all__ = ["Pace", "Size", "measure", "quick_turns", "renewed", "turns"]
 
@@ -46,7 +46,7 @@ def measure(game: Game, at: State | Sum) -> Size:
             items += _items(value)
             if isinstance(value, int):
                 total += abs(value)
-            elif name in game.heaps or game.collections.get(name) is Row:
+            elif name in game.shapes and game.shapes[name].is_listed:
                 total += sum(value)
     return Size(total + items, items)
 

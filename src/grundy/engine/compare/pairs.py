@@ -51,8 +51,7 @@ def renamed_text(text: str, old: Sequence[str], new: Sequence[str]) -> str | Non
 
 
 def _shape(game: Game) -> list[str]:
-    kinds = {name: kind.__name__ for name, kind in game.collections.items()}
-    return [kinds.get(name, "Heaps" if name in game.heaps else "number") for name in game.position]
+    return [shape.name for shape in game.shapes.values()]
 
 
 def _require_comparable(a: Game, b: Game) -> None:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from grundy.engine.play.scenes import parts_in
 from grundy.rules.definition import Game
 from grundy.rules.states import Option
-from grundy.rules.vocabulary import End, Row
+from grundy.rules.vocabulary import End
 
 __all__ = ["Piece", "Wish", "arrangements", "fulfils"]
 
@@ -17,13 +17,12 @@ Wish: TypeAlias = tuple[Piece, ...] | End
 """The pieces that a move should leave, in any order. Empty ones need not be named."""
 
 MAX_PIECES = 6
-_EMPTY: dict[Any, Any] = {None: 0, Row: (), tuple: (), str: "", frozenset: frozenset()}
 
 
 def arrangements(game: Game, pieces: Sequence[Piece], count: int) -> Iterator[Sequence[Piece]]:
     """Yield the ways to give the pieces to the `count` parts of an option."""
     own = game.position[: len(game.position) - len(game.free)]
-    empty = {name: () if name in game.heaps else _EMPTY[game.collections.get(name)] for name in own}
+    empty = {name: game.shapes[name].empty for name in own}
     if len(pieces) > count:
         pieces = [piece for piece in pieces if not empty.items() <= piece.items()]
     if len(pieces) <= count:

@@ -13,7 +13,7 @@ from grundy.limits.budget import Budget
 from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
-from grundy.rules.runner import blame
+from grundy.rules.runner import error_place
 
 __all__ = ["METHOD", "LeaderFollower", "Line", "improvements"]
 
@@ -101,7 +101,7 @@ class LeaderFollower(Instance):
         self, first: Bits, second: Bits, problem: str, error: BaseException | None
     ) -> RulesError:
         code = getattr(self.score, "__code__", None)
-        place = code and blame(error or Exception(), code.co_filename, code.co_firstlineno)
+        place = code and error_place(error or Exception(), code.co_filename, code.co_firstlineno)
         return RulesError(f"{place}: " * bool(place) + f"at {first}, {second} the score {problem}")
 
 

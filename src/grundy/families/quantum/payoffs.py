@@ -12,7 +12,7 @@ from grundy.errors import GrundyError, RulesError, shorten
 from grundy.families.quantum.amplitudes import Array, Number, Numbers
 from grundy.families.quantum.input_checks import is_list, read_numbers
 from grundy.limits.budget import Budget
-from grundy.rules.runner import blame
+from grundy.rules.runner import error_place
 
 __all__ = ["Payoffs", "payoff_table", "read_crowd_payoff"]
 
@@ -99,4 +99,4 @@ def _paid(payoff: Callable[..., Any] | Mapping[Any, Any], outcome: tuple[int, ..
 
 def _place(payoff: Any, error: BaseException) -> str:
     code = getattr(payoff, "__code__", None)
-    return f"{blame(error, code.co_filename, code.co_firstlineno)}: " if code else ""
+    return f"{error_place(error, code.co_filename, code.co_firstlineno)}: " if code else ""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from grundy.lift.source import definition_of, text_of
+from grundy.limits.source_text import definition_of, text_of
 from grundy.render.reports.steps import Step, split, steps_of, text_with
 from grundy.rules.definition import Game
 

@@ -13,10 +13,9 @@ from typing import TypeAlias
 
 from grundy.limits.magics import magic_cells
 
-__all__ = ["Definition", "definition_of", "is_generator", "local_names", "text_of"]
+__all__ = ["Definition", "definition_of", "text_of"]
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 def definition_of(function: FunctionType) -> Definition | None:
@@ -118,32 +117,3 @@ def _node_of(code: CodeType, tree: ast.AST) -> Definition | None:
                 found.append(node)
     # The walk goes outside in, so the last is the innermost; without columns it must be alone.
     return found[-1] if found and (spans or len(found) == 1) else None
-
-
-def _own_nodes(definition: Definition) -> Iterator[ast.AST]:
-    stack: list[ast.AST] = (
-        [*definition.body] if isinstance(definition.body, list) else [definition.body]
-    )
-    while stack:
-        yield (node := stack.pop())
-        if not isinstance(node, _SCOPES):
-            stack.extend(ast.iter_child_nodes(node))
-
-
-@lru_cache(maxsize=1024)
-def is_generator(definition: Definition) -> bool:
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in _own_nodes(definition))
-
-
-@lru_cache(maxsize=1024)
-def local_names(definition: Definition) -> frozenset[str]:
-    names = {node.arg for node in ast.walk(definition.args) if isinstance(node, ast.arg)}
-    for node in _own_nodes(definition):
-        match node:
-            case ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name):
-                names.add(name)
-            case ast.MatchAs(_, str(name)):
-                names.add(name)
-            case ast.alias(name, alias):
-                names.add(alias or name.partition(".")[0])
-    return frozenset(names)

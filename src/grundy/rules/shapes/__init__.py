@@ -1,0 +1,1 @@
+"""The kinds of parameter that a position can have. A position is any mix of them."""
