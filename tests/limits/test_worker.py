@@ -179,9 +179,10 @@ def test_threads_can_ask_z3_side_by_side():
         from concurrent.futures import ThreadPoolExecutor
         from grundy.logic.conditions import eq
         from grundy.logic.terms import var
+        from grundy.limits.budget import Budget
         from grundy.prover.smt import ask_z3
         def root(n):
-            return ask_z3([eq(var("x"), n)], 60)["x"]
+            return ask_z3([eq(var("x"), n)], Budget())["x"]
         print(sum(ThreadPoolExecutor(4).map(root, range(300))))
         """) == [str(sum(range(300)))]
 

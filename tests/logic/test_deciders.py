@@ -15,8 +15,8 @@ from grundy.logic.terms import Term
 from grundy.prover.smt import ask_z3
 
 SOLVERS = (
-    lambda c: ask_z3([c], 20),
-    lambda c: solve_with_cvc5(c, Budget().within(20)),
+    lambda c: ask_z3([c], Budget()),
+    lambda c: solve_with_cvc5(c, Budget()),
     lambda c: solve_by_cases(c, SOLVERS[0]) if has_few_cases(c) else SOLVERS[0](c),
 )
 
@@ -40,7 +40,7 @@ def test_a_window_holds_the_least_solution_if_there_is_any(text):
     with suppress(TooLargeError):
         least = least_solution(condition, "x")
         if least is None:
-            assert ask_z3([condition], 20) is None
+            assert ask_z3([condition], Budget()) is None
         else:
             assert next(x for x in range(least + 1) if eval(text, {"x": x})) == least
 

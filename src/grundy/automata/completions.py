@@ -7,11 +7,13 @@ import numpy as np
 from grundy.automata.automaton import Automaton, Numbers, gather, relabel
 from grundy.automata.numeration import Numeration
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import spend
 from grundy.logic.arrays import Columns, Mask
 
 __all__ = ["Completer"]
 
 MAX_CELLS = 1 << 24
+DIGIT_PRICE, STEP_PRICE = 15, 80_000
 
 
 class Completer:
@@ -45,6 +47,7 @@ class Completer:
         """Return which points have a member, and for those points its other coordinates."""
         system, given = self._numeration, [columns[track] for track in self._given]
         length = system.length(max((int(column.max(initial=0)) for column in given), default=0))
+        spend(DIGIT_PRICE * (count + 1_000) * length * len(self._automaton.tracks))
         subsets, taken = np.zeros(count, dtype=np.int64), []
         for letters in system.letters(given, length) if given else ():
             if (steps := self._steps[subsets, letters]).min() < 0:
@@ -101,6 +104,7 @@ class Completer:
                 raise TooLargeError("the subset construction is too large")
             self._targets = np.concatenate([self._targets, self._targets])
             self._arrivals = np.vstack([self._arrivals, self._arrivals])
+        spend(STEP_PRICE)
         edges = self._edges(self._subsets[subset], letter)
         targets, step = self._automaton.targets[edges], self._step_count
         self._arrivals[step, targets] = edges

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from grundy.automata.automaton import Automaton, Numbers, gather, relabel
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import spend
 
 __all__ = [
     "MAX_STATES",
@@ -31,6 +32,9 @@ MAX_STATES = 200_000
 TRANSITIONS_PER_STATE = 150
 FIRST_LIMIT = 2_000
 BATCH = 1 << 19  # transitions that are followed at once
+STEP_PRICE, TRANSITION_PRICE = 80_000, 100
+SCAN_PRICE = 15  # of a transition that is only looked at
+STATE_PRICE = 3_000
 
 
 @dataclass
@@ -46,6 +50,11 @@ class Allowance:
             raise TooLargeError(f"an automaton is too large: it has over {self.states:,} states")
         if entries > (most := self.states * TRANSITIONS_PER_STATE):
             raise TooLargeError(f"an automaton is too large: it has over {most:,} transitions")
+
+
+def _pay(transitions: int) -> None:
+    """Pay for one step in NumPy over so many transitions."""
+    spend(STEP_PRICE + TRANSITION_PRICE * transitions)
 
 
 def run_starts(ordered: NDArray[Any]) -> Numbers:
@@ -88,6 +97,7 @@ def product(
     own = [track for track in b.tracks if track not in shared]
     tracks, radix, width = (*a.tracks, *own), a.radix, a.radix ** len(shared)
     allowance.require(0, b.size * width)
+    _pay(len(a.letters) + len(b.letters))
     keys = b.sources * width + relabel(b.letters, radix, b.tracks, shared)
     order = keys.argsort(kind="stable")
     b_offsets = np.append(0, np.bincount(keys, minlength=b.size * width).cumsum())
@@ -112,6 +122,8 @@ def product(
         targets = np.array([numbers[pair] for pair in listed], dtype=np.int64)[places]
         letters = a_letters[a_edges] + b_letters[b_edges]
         found.append((owners[matches] + part.start, letters, targets))
+        _pay(len(letters))
+        spend(STATE_PRICE * len(a_states))
         allowance.require(len(pairs), sum(len(columns[0]) for columns in found))
     a_states, b_states = np.divmod(np.array(pairs), b.size)
     accepting = accept(a.accepting[a_states], b.accepting[b_states])
@@ -174,6 +186,7 @@ def _subsets(nfa: Automaton, start: Numbers, allowance: Allowance, paths: int) -
             targets.append(numbers[key])
         sources, letters = np.divmod(steps[offsets[:-1]], nfa.alphabet)
         found.append((sources + part.start, letters, np.array(targets, dtype=np.int64)[places]))
+        spend(STATE_PRICE * (part.stop - part.start + len(models)))
         allowance.require(len(subsets), stored + sum(len(columns[0]) for columns in found))
     sources, letters, reached = map(np.concatenate, zip(*found, strict=True))
     return Automaton(nfa.tracks, nfa.radix, sources, letters, reached, np.array(accepting))
@@ -184,6 +197,7 @@ def followed(
 ) -> tuple[Numbers, Numbers]:
     """Return the entries that follow, in order, each with `owner * alphabet + letter`."""
     which, edges = gather(nfa.offsets, entries // paths)
+    _pay(len(edges))
     keys = (owners[which] * nfa.alphabet + nfa.letters[edges]) * nfa.size + nfa.targets[edges]
     if paths == 1:
         keys.sort()
@@ -219,6 +233,7 @@ def _trimmed(automaton: Automaton, allowance: Allowance) -> Automaton:
     sources, targets = automaton.sources, automaton.targets
     is_live, waiting = automaton.accepting.copy(), np.arange(len(sources))
     while len(arrived := waiting[is_live[targets[waiting]]]):
+        spend(SCAN_PRICE * len(waiting))
         allowance.require(0)
         is_live[sources[arrived]] = True
         waiting = waiting[~is_live[sources[waiting]]]
@@ -235,6 +250,7 @@ def minimise(automaton: Automaton, allowance: Allowance, seed: int = 0) -> Autom
     classes, count = it.accepting.astype(np.int64), 0
     spread = it.letters * (it.size + 1)
     while True:
+        _pay(len(spread) // 4 + 2 * it.size)
         allowance.require(0)
         totals = np.append(np.uint64(0), scrambled(spread + classes[it.targets], seed).cumsum())
         hashes = np.diff(totals[it.offsets]) + scrambled(-1 - classes, seed)

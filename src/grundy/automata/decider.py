@@ -1,7 +1,7 @@
 """Deciding conditions on natural numbers: from a term to the automaton of its solutions."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from grundy.automata.predicate import Predicate
 from grundy.automata.sets import NotAutomaticError, Sets
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import mul
 from grundy.logic.arrays import Columns, Mask, values
 from grundy.logic.conditions import all_of, any_of, choose, conjuncts, eq, ge
@@ -39,7 +40,7 @@ def decider_for(numeration: Numeration, budget: Budget, states: int | None = Non
     return decider
 
 
-@lru_cache(maxsize=8)
+@cached(8)
 def _shared(numeration: Numeration) -> "Decider":
     return Decider(numeration, Allowance())
 

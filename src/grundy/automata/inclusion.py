@@ -14,8 +14,11 @@ from numpy.typing import NDArray
 
 from grundy.automata.automaton import Automaton, Numbers
 from grundy.automata.constructions import Allowance, followed, padded_start
+from grundy.limits.fuel import spend
 
 __all__ = ["uncovered_word"]
+
+LETTER_PRICE, SET_PRICE, WORD_PRICE = 2_000, 20_000, 3
 
 _Word = tuple[int, "_Word"] | None  # the last letter, and those before it
 
@@ -55,6 +58,7 @@ def uncovered_word(
                 seen.add(key)
                 after, stored = np.frombuffer(key[1], dtype=np.int64), stored + last - first
                 heapq.heappush(waiting, (last - first, len(seen), target, after, (letter, word)))
+        spend(LETTER_PRICE * len(steps[0]))
         allowance.require(len(seen), stored)
     return None
 
@@ -75,6 +79,7 @@ class _Antichain:
         flags = np.zeros(self._size, dtype=bool)
         flags[subset] = True
         row = np.packbits(flags).view(np.uint64)
+        spend(SET_PRICE + WORD_PRICE * self._count * len(row))
         if not (self._rows[: self._count] & ~row).any(axis=1).all():
             return False
         if self._count == len(self._rows):

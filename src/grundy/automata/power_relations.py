@@ -1,7 +1,6 @@
 """Powers and recurrences that grow as the places do, as relations with a marker (see `digits`)."""
 
 import itertools
-from functools import lru_cache
 from typing import NamedTuple
 
 from grundy.automata.automaton import Automaton
@@ -9,6 +8,7 @@ from grundy.automata.digits import Lasso, distance, marked
 from grundy.automata.linear_relations import compared
 from grundy.automata.numeration import Numeration
 from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.limits.fuel import cached
 from grundy.logic.evaluation import evaluate
 from grundy.logic.matrices import null_space
 from grundy.logic.terms import Term
@@ -27,7 +27,7 @@ class Form(NamedTuple):
     weights: tuple[int, ...]
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def form_of(system: Numeration, sequence: Term) -> Form:
     """Write a sequence in the unknown INDEX by the places, or raise NotAutomaticError.
 

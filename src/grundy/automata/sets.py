@@ -13,12 +13,15 @@ import numpy as np
 from grundy.automata.automaton import Automaton, require_few_letters
 from grundy.automata.constructions import Allowance, determinise, minimise, product
 from grundy.automata.numeration import Numeration
+from grundy.limits.fuel import spend
 from grundy.logic.evaluation import Point
 
 __all__ = ["NotAutomaticError", "Sets"]
 
 S = TypeVar("S", bound=Hashable)
 _Tail: TypeAlias = tuple[int, tuple[int, ...]]
+
+ROW_PRICE = 10_000  # of a transition that Python works out
 
 
 class NotAutomaticError(Exception):
@@ -94,6 +97,7 @@ class Sets:
                 listed = [letters] if isinstance(letters, int) else letters
                 rows += [(s, listed, numbers[target]) for s in (number, 0)[: 1 + (number <= first)]]
                 entries += len(listed)
+                spend(ROW_PRICE)
             self.allowance.require(len(states), entries)
         sources, groups, targets = zip(*rows, strict=True)
         sizes = list(map(len, groups))

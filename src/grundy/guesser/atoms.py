@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.guesser.features import Feature, digits, listing_price
+from grundy.limits.fuel import spend
 from grundy.logic.conditions import among, ge, negate
 from grundy.logic.terms import Expr, linear_parts
 
@@ -18,6 +19,8 @@ Bits: TypeAlias = NDArray[np.uint64]
 SMALL_CONSTANT = 4
 MAX_LISTED = 12
 CACHED_WORDS = 1 << 16
+ATOM_PRICE, WORD_PRICE = 3_000, 2
+STEP_PRICE, ROW_PRICE = 400_000, 50  # of a step of the search, and of each atom that it weighs
 
 
 def pack(masks: NDArray[np.bool_]) -> Bits:
@@ -74,6 +77,7 @@ class Pool:
                 costs += [
                     feature.cost + _price(feature.modulus, op, (v,)) for v in numbers.tolist()
                 ]
+        spend(len(self.atoms) * (ATOM_PRICE + self.size // 2))
         self.words = np.ascontiguousarray(np.concatenate(blocks).T)  # word by atom
         self.costs = np.array(costs)
         self._rows = {atom: row for row, atom in enumerate(self.atoms)}
@@ -119,6 +123,7 @@ class Pool:
         """Return how many of the points pass each atom."""
         total = np.zeros(len(self.atoms), dtype=np.int32)
         used = np.flatnonzero(points)
+        spend(WORD_PRICE * len(used) * len(self.atoms))
         rows = max(1, CACHED_WORDS // len(self.atoms))
         for part in (used[first : first + rows] for first in range(0, len(used), rows)):
             words = self.words[part]
@@ -130,6 +135,7 @@ class Pool:
         self, good: Bits, bad: Bits, hits: NDArray[np.int32], misses: NDArray[np.int32]
     ) -> Iterator[tuple[Atom, int]]:
         """Yield atoms outside the pool that no bad point passes, with how many good ones do."""
+        spend(STEP_PRICE + ROW_PRICE * len(self.atoms) + self._matrix.size // 2)
         is_clean = misses == 0
         before = np.concatenate([[0], np.cumsum(hits * is_clean)])
         kinds = np.concatenate([[0], np.cumsum(is_clean & (hits > 0))])

@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from grundy.automata.automaton import Automaton, Numbers
 from grundy.automata.constructions import minimise, run_starts, scrambled
 from grundy.automata.sets import Sets
+from grundy.limits.fuel import spend
 
 __all__ = ["learn"]
 
 MAX_STATES = 4_000
 MAX_TRANSITIONS = 400_000
+DIGIT_PRICE = 30
 
 _Level = tuple[Numbers, NDArray[np.uint64]]
 
@@ -28,6 +30,7 @@ def learn(sets: Sets, columns: Sequence[Numbers], length: int) -> Automaton | No
         return None
     is_inside = np.max(columns, axis=0) < system.place(length)
     words = system.letters([column[is_inside] for column in columns], length)
+    spend(DIGIT_PRICE * words.size)
     levels = _suffix_sets(np.sort(alphabet ** np.arange(length)[::-1] @ words), alphabet, length)
     [root] = _signatures(levels, np.zeros(1, dtype=np.int64)).tolist()
     states = {tuple(root[:size]): 0 for size in range(1, length + 2)}
@@ -38,6 +41,7 @@ def learn(sets: Sets, columns: Sequence[Numbers], length: int) -> Automaton | No
             return None
         children = (np.array(prefixes[done:])[:, None] * alphabet + np.arange(alphabet)).ravel()
         signatures, first, done = _signatures(levels[: slack + 1], children), done, len(prefixes)
+        spend(DIGIT_PRICE * signatures.size)
         for i in np.flatnonzero(signatures.any(axis=1) & (children > 0)).tolist():
             if (signature := tuple(signatures[i].tolist())) not in states:
                 for size in range(1, slack + 2):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grundy.limits.fuel import cached, spend
 from grundy.logic.arithmetic import add, combine, in_order, mod, operation, sub
 from grundy.logic.arrays import Columns, Mask, values
 from grundy.logic.conditions import modulus_of, runs
@@ -19,6 +20,7 @@ __all__ = ["Basis", "Feature", "bases", "digits", "features", "length", "listing
 MAX_MODULUS = 256
 SIGNIFICANT = 5.0
 HINTED_COST = 3.2
+MODULI_PRICE, POINT_PRICE = 500_000, 400
 
 
 class Feature(NamedTuple):
@@ -78,6 +80,7 @@ def bases(columns: Columns, labels: Mask) -> Iterator[Basis]:
     names = tuple(columns)
     yield Basis(tuple(map(var, names)))
     points = list(zip(*(column.tolist() for column in columns.values()), strict=True))
+    spend(POINT_PRICE * len(points) * len(names) ** 2)
     label_of = dict(zip(points, labels.tolist(), strict=True))
 
     def is_symmetric(i: int, j: int) -> bool:
@@ -115,7 +118,7 @@ def _weights(size: int, *, is_wide: bool) -> Iterator[tuple[int, ...]]:
                     )
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _forms(basis: Basis, *, is_wide: bool) -> list[Expr]:
     forms = []
     for weights in _weights(len(basis.axes), is_wide=is_wide):
@@ -152,11 +155,12 @@ def _forms(basis: Basis, *, is_wide: bool) -> list[Expr]:
     ]
 
 
-_remainder = lru_cache(maxsize=1 << 12)(mod)
+_remainder = cached(1 << 12)(mod)
 
 
 def _moduli(numbers: NDArray[np.int64], labels: Mask) -> list[tuple[float, int]]:
     """Return (significance, m) for each m whose remainders tell more than its divisors' do."""
+    spend(MODULI_PRICE)
     distinct, places = np.unique(numbers, return_inverse=True)
     totals, hits = (np.bincount(places, w)[: 2 * MAX_MODULUS] for w in (None, labels))
     moduli = np.arange(1, min(MAX_MODULUS, len(totals) // 2) + 1)[:, None]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from grundy.limits.fuel import spend
 from grundy.logic.arithmetic import combine
 from grundy.logic.arrays import Columns, Mask
 from grundy.logic.conditions import ge
@@ -14,6 +15,7 @@ TRIALS = 12_000
 MAX_COEFFICIENT = 40
 MAX_POINTS = 300_000
 KEPT = 6
+TRIAL_PRICE = 800
 
 
 def boundary_planes(columns: Columns, labels: Mask) -> list[Expr]:
@@ -24,6 +26,7 @@ def boundary_planes(columns: Columns, labels: Mask) -> list[Expr]:
         or len(border := _border(points[:MAX_POINTS], labels[:MAX_POINTS])) < 3 * size
     ):
         return []
+    spend(TRIAL_PRICE * TRIALS * size)
     corners = border[np.random.default_rng(0).integers(0, len(border), (TRIALS, size))]
     sides = (corners[:, 1:] - corners[:, :1]).astype(float)
     minors = [(-1) ** i * np.linalg.det(np.delete(sides, i, axis=2)) for i in range(size)]

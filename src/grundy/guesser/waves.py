@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from grundy.limits.fuel import spend
 from grundy.logic.arithmetic import combine, mod
 from grundy.logic.arrays import Columns, Mask
 from grundy.logic.conditions import eq
@@ -12,6 +13,7 @@ __all__ = ["strongest_waves"]
 CELLS = 1 << 20
 MAX_MODULUS = 64
 PEAKS = 4
+CELL_PRICE, PEAK_PRICE = 60, 20_000_000
 SIGNIFICANT = 8  # times the strength that chance gives
 
 
@@ -25,6 +27,7 @@ def strongest_waves(columns: Columns, labels: Mask) -> list[Expr]:
     points, swings = points[inside], labels[inside] - labels[inside].mean()
     grid = np.zeros((2 * side,) * len(columns))
     grid[tuple(points.T)] = swings
+    spend(CELL_PRICE * grid.size)
     strengths = np.abs(np.fft.rfftn(grid))
     moduli = np.arange(2, MAX_MODULUS + 1)
     some = np.random.default_rng(0).integers(0, len(points), 4_000)
@@ -33,6 +36,7 @@ def strongest_waves(columns: Columns, labels: Mask) -> list[Expr]:
         peak = np.array(np.unravel_index(strengths.argmax(), strengths.shape))
         if strengths.max() <= SIGNIFICANT * np.linalg.norm(swings):
             break
+        spend(PEAK_PRICE)
         near = [(i + np.arange(-3, 4)) % n for i, n in zip(peak, strengths.shape, strict=True)]
         strengths[np.ix_(*near)] = 0
         weights = np.rint(moduli[:, None] * peak / (2 * side))

@@ -9,6 +9,7 @@ import cvc5
 from cvc5 import Kind
 
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.fuel import FUEL, spend
 from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.evaluation import Point
 from grundy.logic.products import UndecidedError, solve_relaxed
@@ -28,24 +29,26 @@ _KINDS = {
     "mul": Kind.MULT,
 }
 # (largest modulus to spell out, options). No one way is quick on all remainders, so each gets a
-# growing share of time in turn.
+# growing share of fuel in turn.
 _WAYS: tuple[tuple[int, dict[str, str]], ...] = (
     (12, {"arith-rewrite-equalities": "true"}),
     (12, {"dio-solver": "false"}),
     (0, {}),
     (48, {"decision": "internal"}),
 )
-FIRST_SECONDS = 0.3
+FIRST_FUEL = 0.3
+QUESTION_PRICE, STEP_PRICE = 1_000_000, 3_500
+MAX_LIMIT = 1 << 40
 SHARED_MODULUS = 24
-PRODUCT_SECONDS = (2.0, 12.0)
+PRODUCT_FUEL = (2.0, 12.0)
 
 
 def solve_with_products(condition: Expr, budget: Budget) -> Point | None:
     """Return a solution, or None if there surely is none. Raises UndecidedError."""
 
-    def within(seconds: float, relaxed: Expr) -> Point | None:
+    def within(fuel: float, relaxed: Expr) -> Point | None:
         try:
-            return solve_with_cvc5(relaxed, budget.within(seconds))
+            return solve_with_cvc5(relaxed, budget.fueled(fuel))
         except OutOfTimeError:
             budget.check()
             raise UndecidedError from None
@@ -53,34 +56,49 @@ def solve_with_products(condition: Expr, budget: Budget) -> Point | None:
     if (found := small_solution(condition)) is not None:
         return found
     with suppress(UndecidedError):
-        return solve_relaxed(condition, partial(within, PRODUCT_SECONDS[0]))
-    return solve_relaxed(condition, partial(within, PRODUCT_SECONDS[1]))
+        return solve_relaxed(condition, partial(within, PRODUCT_FUEL[0]))
+    return solve_relaxed(condition, partial(within, PRODUCT_FUEL[1]))
 
 
 def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:
     """Return a solution of a polynomial condition, or None if it surely has none."""
-    seconds = FIRST_SECONDS
+    fuel = FIRST_FUEL
     while True:
         for spelled_out, options in _WAYS:
-            if budget.seconds <= 0:
-                raise OutOfTimeError("cvc5 did not finish in time")
+            budget.check()
             terms = cvc5.TermManager()
             solver = cvc5.Solver(terms)
-            limit = str(int(min(seconds, budget.seconds) * 1000) + 1)
-            for option, value in {**options, "produce-models": "true", "tlimit-per": limit}.items():
+            limits = _limits(budget.fueled(fuel))
+            for option, value in {**options, **limits, "produce-models": "true"}.items():
                 solver.setOption(option, value)
             solver.setLogic("QF_LIA" if is_linear(condition) else "QF_NIA")
             translate = _Translator(terms, solver, condition, spelled_out).translate
             solver.assertFormula(translate(condition))
             result = solver.checkSat()
+            spend(QUESTION_PRICE + STEP_PRICE * _steps(solver))
             if result.isUnsat():
                 return None
             if result.isSat():
-                names = names_in(condition)
+                names = sorted(names_in(condition))
                 return {n: solver.getValue(translate(var(n))).getIntegerValue() for n in names}
         if is_linear(condition) and has_few_cases(condition):
             return solve_by_cases(condition, lambda case: solve_with_cvc5(case, budget))
-        seconds *= 4
+        fuel *= 4
+
+
+def _limits(budget: Budget) -> dict[str, str]:
+    """Return cvc5's options for a budget. To cvc5, a limit of 0 is none."""
+    limits = {
+        "rlimit-per": budget.fuel_left * FUEL / STEP_PRICE,
+        "tlimit-per": budget.time_left * 1000,
+    }
+    return {
+        name: str(int(max(0, limit)) + 1) for name, limit in limits.items() if limit < MAX_LIMIT
+    }
+
+
+def _steps(solver: Any) -> int:
+    return int(solver.getStatistics()["resource::resourceUnitsUsed"]["value"])
 
 
 class _Translator:

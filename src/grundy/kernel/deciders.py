@@ -25,7 +25,7 @@ from grundy.rules.vocabulary import AGAIN
 
 __all__ = ["decide", "decide_with_products", "find_flaw", "solve"]
 
-FIRST_SECONDS = 0.7
+FIRST_FUEL = 0.7
 FALLBACK_STATES = 20_000
 _CHECKED: set[Numeration] = set()
 
@@ -101,7 +101,7 @@ def decide(
     from grundy.kernel.cvc5_bridge import solve_with_cvc5
 
     with suppress(OutOfTimeError):
-        return solve_with_cvc5(opened, budget.within(FIRST_SECONDS))
+        return solve_with_cvc5(opened, budget.fueled(FIRST_FUEL))
     if is_natural:  # remainders are easy for automata
         with suppress(TooLargeError):
             return decider_for(_with_checked_adder(BINARY, budget), budget, FALLBACK_STATES).solve(

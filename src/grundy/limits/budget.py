@@ -8,8 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grundy.errors import GrundyError
+from grundy.limits.fuel import FUEL, spend, spent
 
 __all__ = ["Budget", "OutOfTimeError", "Progress", "usable_memory"]
+
+CHECK_PRICE = 5_000  # so that a loop that does nothing but check ends too
 
 
 class OutOfTimeError(GrundyError):
@@ -25,26 +28,64 @@ class Progress:
 
 @dataclass(frozen=True)
 class Budget:
+    """A deadline on the wall clock; or if it is fueled, an amount of counted work.
+
+    A fueled budget measures everything in fuel. The deadline still ends it, but has no other
+    effect, so that the same fuel leads to the same decisions on any machine.
+    """
+
     end: float = math.inf
     report: Callable[[Progress], None] = field(default=lambda _: None)
+    empty_at: float | None = None  # the reading of this thread's meter at which the fuel is gone
 
     @property
     def seconds(self) -> float:
+        """What is left, in seconds or in fuel. It is positive unless the budget is spent."""
+        if (time_left := self.time_left) <= 0 or self.empty_at is None:
+            return time_left
+        return self.fuel_left
+
+    @property
+    def time_left(self) -> float:
         return self.end - time.monotonic()
 
+    @property
+    def fuel_left(self) -> float:
+        return math.inf if self.empty_at is None else (self.empty_at - spent()) / FUEL
+
+    @property
+    def is_late(self) -> bool:
+        """Whether the deadline has passed. Otherwise a spent budget lacks only fuel."""
+        return self.time_left <= 0
+
+    @property
+    def shortage(self) -> str:
+        """Why a spent budget is spent."""
+        return "the time ran out" if self.is_late or self.empty_at is None else "the fuel ran out"
+
+    def now(self) -> float:
+        """Return the reading of a stopwatch that runs in the units of `seconds`."""
+        return time.monotonic() if self.empty_at is None else spent() / FUEL
+
     def within(self, seconds: float | None) -> "Budget":
-        """Return a budget that ends after `seconds`, or with this one if that is sooner."""
+        """Return a budget that ends after so many seconds or so much fuel, or with this one."""
         if seconds is None:
             return self
+        if self.empty_at is not None:
+            return self.fueled(seconds)
         return replace(self, end=min(self.end, time.monotonic() + seconds))
 
     def fueled(self, fuel: float) -> "Budget":
         """Return a budget that ends after this much work, or with this one if that is sooner."""
-        return self.within(fuel)
+        empty_at = spent() + round(fuel * FUEL, 0)
+        if self.empty_at is not None:
+            empty_at = min(empty_at, self.empty_at)
+        return replace(self, empty_at=empty_at)
 
     def check(self) -> None:
+        spend(CHECK_PRICE)
         if self.seconds <= 0:
-            raise OutOfTimeError("the time ran out")
+            raise OutOfTimeError(self.shortage)
 
     def tick(self, task: str, done: int = 0, total: int | None = None) -> None:
         self.check()

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
-from grundy.logic.evaluation import evaluator
+from grundy.limits.fuel import spend
+from grundy.logic.evaluation import evaluation_price, evaluator
 from grundy.logic.terms import OPERATIONS, Expr, Term
 
 __all__ = ["Columns", "Mask", "holds", "values"]
@@ -20,6 +21,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 SAFE = 1 << 62
 EXACT_ROOT = 1 << 52  # below this, a rounded root never reaches the next whole number
 MAX_TOTAL_BITS = 1 << 30  # of one term at all points; `2 ** n` on a long table would fill memory
+STEP_PRICE, CELL_PRICE = 12_000, 2  # of one operation on arrays, and of each element
+OBJECT_PRICE = 200  # of an element that Python must work out
 _CANNOT_GROW = {
     "min": np.minimum,
     "max": np.maximum,
@@ -34,7 +37,10 @@ _CANNOT_GROW = {
 def values(expr: Expr, columns: Columns) -> NDArray[Any]:
     """Return the value of `expr` at each point; the result may be a read-only view."""
     shape = np.broadcast_shapes(*(column.shape for column in columns.values()))
-    return np.broadcast_to(_evaluated(expr, columns, {}), shape)
+    done: dict[Term, NDArray[Any]] = {}
+    found = _evaluated(expr, columns, done)
+    spend(STEP_PRICE * (len(done) + 1) + CELL_PRICE * sum(map(np.size, done.values())))
+    return np.broadcast_to(found, shape)
 
 
 def holds(condition: Expr, columns: Columns) -> Mask:
@@ -75,7 +81,9 @@ def _pointwise(term: Term, columns: Columns) -> NDArray[Any]:
         return value
 
     each = np.frompyfunc(value_at, len(names), 1)
-    return _narrowed(np.asarray(each(*(columns[name].astype(object) for name in names))))
+    found = np.asarray(each(*(columns[name].astype(object) for name in names)))
+    spend(evaluation_price(term) * found.size)
+    return _narrowed(found)
 
 
 def _apply(term: Term, args: list[NDArray[Any]]) -> Any:
@@ -114,4 +122,6 @@ def _apply(term: Term, args: list[NDArray[Any]]) -> Any:
         case op if op in _CANNOT_GROW:
             return reduce(_CANNOT_GROW[op], args)
     each = np.frompyfunc(OPERATIONS[term.op], len(args), 1)
-    return _narrowed(np.asarray(each(*(arg.astype(object) for arg in args))))
+    found = np.asarray(each(*(arg.astype(object) for arg in args)))
+    spend(OBJECT_PRICE * found.size)
+    return _narrowed(found)

@@ -5,19 +5,27 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import spend
 from grundy.logic.recurrences import value_at
 from grundy.logic.terms import OPERATIONS, Expr, Term
 
-__all__ = ["MAX_TRIPS", "Point", "evaluate", "evaluator"]
+__all__ = ["MAX_TRIPS", "TRIP_PRICE", "Point", "evaluate", "evaluation_price", "evaluator"]
 
 MAX_TRIPS = 1 << 20
+CHARACTER_PRICE = 40  # of a term's key, which is as long as the term is large
+TRIP_PRICE = 1_500
 
 Point: TypeAlias = Mapping[str, int]
 Evaluator: TypeAlias = Callable[[Point], int]
 
 
 def evaluate(expr: Expr, point: Point) -> int:
+    spend(evaluation_price(expr))
     return evaluator(expr)(point)
+
+
+def evaluation_price(expr: Expr) -> int:
+    return CHARACTER_PRICE * len(expr.key) if isinstance(expr, Term) else 0
 
 
 def evaluator(expr: Expr) -> Evaluator:
@@ -65,5 +73,7 @@ def _closure(term: Term) -> Evaluator:
 def _first(test: Evaluator, counter: str, point: dict[str, int]) -> int:
     for point[counter] in range(MAX_TRIPS):
         if test(point):
+            spend(TRIP_PRICE * point[counter])
             return point[counter]
+    spend(TRIP_PRICE * MAX_TRIPS)
     raise TooLargeError(f"a loop runs more than {MAX_TRIPS:,} times")

@@ -13,7 +13,7 @@ import numpy as np
 from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import add, mul, sub
 from grundy.logic.arrays import holds
-from grundy.logic.evaluation import evaluator
+from grundy.logic.evaluation import evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, var
 
@@ -81,8 +81,7 @@ def _settled(condition: Expr, name: str) -> Settled:
             return Settled(start, period, 0)
         if period > MAX_LISTED_PERIOD:
             raise TooLargeError(f"a comparison has a period above {MAX_LISTED_PERIOD:,}")
-        at = evaluator(expr)
-        seen = [at({name: n}) for n in range(start, start + period)]
+        seen = [evaluate(expr, {name: n}) for n in range(start, start + period)]
         distance = high - min(seen) if rise > 0 else max(seen) - low
         return Settled(start + max(0, distance // abs(rise) + 1) * period, period, rise)
 
@@ -117,8 +116,9 @@ def _settled(condition: Expr, name: str) -> Settled:
             case "ite", (test, _, _):
                 if rises[1] == rises[2]:
                     return Settled(start, period, rises[1])
-                at = evaluator(test)
-                taken = {at({name: n}) for n in range(start, start + settle(test).period)}
+                taken = {
+                    evaluate(test, {name: n}) for n in range(start, start + settle(test).period)
+                }
                 if len(taken) == 1:
                     return Settled(start, period, rises[1] if taken.pop() else rises[2])
                 raise _UnevenError(settle(test).period)

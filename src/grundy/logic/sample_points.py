@@ -1,11 +1,11 @@
 """Points on which to try conditions out before a solver is asked."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import cached, spend
 from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr, linear_parts, names_in, subterms
@@ -14,6 +14,7 @@ __all__ = ["constants_in", "point_at", "scatter", "select", "small_solution", "w
 
 GRID_POINTS = 1_500
 SEARCHED_POINTS = 2_000
+COORDINATE_PRICE = 800
 
 
 def select(columns: Columns, kept: Mask | slice | np.typing.NDArray[np.intp]) -> Columns:
@@ -52,7 +53,7 @@ def scatter(names: tuple[str, ...], signed: frozenset[str], condition: Expr) -> 
     return select(columns, holds(condition, columns))
 
 
-@lru_cache(maxsize=32)
+@cached(32)
 def _cloud(names: tuple[str, ...], signed: frozenset[str], scale: int) -> Columns:
     chance, size = np.random.default_rng(0), len(names)
     side = max(2, min(200, int(GRID_POINTS ** (1 / size))))
@@ -68,6 +69,7 @@ def _cloud(names: tuple[str, ...], signed: frozenset[str], scale: int) -> Column
     if signed:
         flips = np.array([[name in signed] for name in names]) & (chance.random(points.shape) < 0.6)
         points = np.concatenate([points, np.where(flips, -points, points)], axis=1)
+    spend(COORDINATE_PRICE * points.size)
     points = np.unique(points, axis=1)
     return dict(
         zip(names, points[:, np.abs(points).sum(axis=0).argsort(kind="stable")], strict=True)

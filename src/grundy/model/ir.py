@@ -11,9 +11,10 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import spend
 from grundy.logic.arithmetic import sub
 from grundy.logic.conditions import all_of, eq, ge, gt
-from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.evaluation import TRIP_PRICE, Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, span, var
 from grundy.rules.states import Option, State, make_state
@@ -142,6 +143,7 @@ class Move:
             trips += max(count, 0)
             if trips > limit:
                 raise TooLargeError(f"a move has more than {limit:,} choices")
+            spend(TRIP_PRICE * max(count, 0))
             for value in range(count):
                 yield from extend({**known, loops[0].counter: value}, loops[1:])
 

@@ -11,7 +11,7 @@ from typing import Any
 from grundy.native.threads import thread_count
 from grundy.native.translator import INTRINSICS, parameters_of, translated
 
-__all__ = ["TIDYING", "UNROLLING", "Compiled", "compiling_meanwhile", "kernel"]
+__all__ = ["COMPILING_PRICE", "TIDYING", "UNROLLING", "Compiled", "compiling_meanwhile", "kernel"]
 
 TIDYING = (
     "always_inliner",
@@ -22,6 +22,8 @@ TIDYING = (
     "loop_rotate",
 )
 UNROLLING = (*TIDYING, "loop_unroll", "sroa", "new_gvn", "instruction_combine", "simplify_cfg")
+
+COMPILING_PRICE = 80_000_000  # a solver pays it even if an earlier one compiled the same kernel
 
 _under_way: dict[Callable[..., Any], threading.Thread] = {}
 

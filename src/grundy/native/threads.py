@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar, cast
 
 from grundy.errors import GrundyError, shorten
+from grundy.limits.fuel import spend, spent
 
 __all__ = ["alongside", "in_parallel", "thread_count"]
 
@@ -30,11 +31,15 @@ def alongside(work: Callable[[], R], other: Callable[[], object]) -> R:
 
 
 def in_parallel(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
-    """Return the result for each part. No thread outlives the call, so forking stays safe."""
+    """Return the result for each part. The caller pays the fuel of all threads.
+
+    No thread outlives the call, so forking stays safe.
+    """
     listed = list(parts)
     pending = iter(list(enumerate(listed)))  # taking from it is atomic
     results: dict[int, R] = {}
     errors: list[Exception] = []
+    prices: list[int] = []
 
     def serve() -> None:
         try:
@@ -43,7 +48,11 @@ def in_parallel(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
         except Exception as error:
             errors.append(error)
 
-    helpers = [threading.Thread(target=serve) for _ in range(min(thread_count(), len(listed)) - 1)]
+    def assist() -> None:
+        serve()
+        prices.append(spent())
+
+    helpers = [threading.Thread(target=assist) for _ in range(min(thread_count(), len(listed)) - 1)]
     for helper in helpers:
         helper.start()
     try:
@@ -51,6 +60,7 @@ def in_parallel(work: Callable[[T], R], parts: Iterable[T]) -> list[R]:
     finally:
         for helper in helpers:
             helper.join()
+    spend(sum(prices))
     if errors:
         raise errors[0]
     return [results[place] for place in range(len(listed))]

@@ -23,8 +23,8 @@ from grundy.model.ir import IR
 
 __all__ = ["NoProofError", "Oracle"]
 
-QUERY_SECONDS = 10
-PRODUCT_SECONDS = 3
+QUERY_FUEL = 10
+PRODUCT_FUEL = 3
 
 
 class NoProofError(Exception):
@@ -64,9 +64,8 @@ class Oracle:
         found = self._answers[condition]
         if found is None:
             return None
-        return dict.fromkeys({*self.ir.variables}.union(*map(names_in, conditions)), 0) | dict(
-            found
-        )
+        names = {*self.ir.variables}.union(*map(names_in, conditions))
+        return dict.fromkeys(sorted(names), 0) | dict(found)
 
     def _decide(self, condition: Expr) -> Point | None:
         if not is_linear(condition):
@@ -85,7 +84,7 @@ class Oracle:
         )
 
     def solve(
-        self, *conditions: Expr, seconds: float = QUERY_SECONDS, is_quick: bool = False
+        self, *conditions: Expr, fuel: float = QUERY_FUEL, is_quick: bool = False
     ) -> Point | None:
         """Return a solution in any integer unknowns."""
         if all(isinstance(condition, bool) for condition in conditions):
@@ -98,7 +97,7 @@ class Oracle:
 
         self.budget.tick("proving")
         try:
-            return ask_z3(conditions, min(seconds, self.budget.seconds), is_quick=is_quick)
+            return ask_z3(conditions, self.budget.fueled(fuel), is_quick=is_quick)
         except UnknownError:
             self.budget.check()
             raise NoProofError("Z3 could not decide a step of the induction") from None
@@ -109,7 +108,7 @@ class Oracle:
         def ask(relaxed: Expr) -> Point | None:
             self.budget.tick("proving")
             try:
-                return ask_z3([relaxed], min(PRODUCT_SECONDS, self.budget.seconds))
+                return ask_z3([relaxed], self.budget.fueled(PRODUCT_FUEL))
             except UnknownError:
                 raise UndecidedError from None
 
@@ -129,7 +128,7 @@ class Oracle:
             if (
                 found := decider_for(system, self.budget).solve(substitute(condition, flips))
             ) is not None:
-                point = dict.fromkeys(names_in(condition), 0) | dict(found)
+                point = dict.fromkeys(sorted(names_in(condition)), 0) | dict(found)
                 return point | {name: -1 - point[name] for name in flips}
         return None
 

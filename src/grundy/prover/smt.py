@@ -1,5 +1,6 @@
 """Asking Z3 for a solution of a linear or polynomial condition."""
 
+import math
 import threading
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,13 +9,17 @@ from typing import Any
 
 import z3
 
+from grundy.limits.budget import Budget
+from grundy.limits.fuel import FUEL, cached, spend
 from grundy.logic.conditions import runs
 from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr, Term, is_linear
 
 __all__ = ["UnknownError", "ask_z3", "ask_z3_for_fractions"]
 
-FIRST_SECONDS = 0.3
+FIRST_FUEL = 0.3
+QUESTION_PRICE, CHARACTER_PRICE, STEP_PRICE = 2_000_000, 250, 250
+MAX_LIMIT = (1 << 32) - 1  # of Z3's parameters
 
 
 class UnknownError(Exception):
@@ -26,9 +31,27 @@ class _ThisThread(threading.local):
 
     def __init__(self) -> None:
         self.context = z3.Context()
+        self.steps = 0  # Z3 counts them for the whole context
 
 
-_own = _ThisThread()
+@cached(1)
+def _own() -> _ThisThread:
+    """Earlier questions leave traces in a context, which change the work on later ones."""
+    return _ThisThread()
+
+
+def _checked(solver: Any, script: str, budget: Budget) -> Any:
+    """Return Z3's answer within the budget's fuel, and pay for it."""
+    spend(QUESTION_PRICE + CHARACTER_PRICE * len(script))
+    steps = min(budget.fuel_left * FUEL / STEP_PRICE, MAX_LIMIT)
+    solver.set("rlimit", max(1, int(steps)))
+    solver.set("timeout", max(1, int(min(budget.time_left * 1000 + 1, MAX_LIMIT))))
+    solver.from_string(script)
+    answer, own = solver.check(), _own()
+    counted = int(solver.statistics().get_key_value("rlimit count"))
+    spend(STEP_PRICE * ((counted - own.steps) % (1 << 32)))
+    own.steps = counted
+    return answer
 
 
 def _constant(value: int) -> str:
@@ -84,43 +107,40 @@ def _script(conditions: Sequence[Expr], sort: str = "Int") -> tuple[str, dict[st
     return f"{declared}(assert {''.join(bindings)} {body}{')' * len(bindings)})", symbols
 
 
-def ask_z3(conditions: Sequence[Expr], seconds: float, *, is_quick: bool = False) -> Point | None:
+def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False) -> Point | None:
     """Return a solution, or None if Z3 says `unsat`. A quick question gets one short attempt."""
     script, symbols = _script(conditions)
     # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
     attempts: tuple[tuple[Any, dict[str, int], float], ...] = (
-        (z3.SimpleSolver, {}, min(seconds, FIRST_SECONDS)),
-        (z3.SimpleSolver, {"arith.solver": 2}, seconds / 4),
-        (z3.Solver, {}, seconds),
+        (z3.SimpleSolver, {}, FIRST_FUEL),
+        (z3.SimpleSolver, {"arith.solver": 2}, budget.fuel_left / 4),
+        (z3.Solver, {}, math.inf),
     )
     attempts = attempts[: 1 if is_quick else None] if is_linear(*conditions) else attempts[::-2]
-    for make, settings, limit in attempts:
-        solver = make(ctx=_own.context)
-        for name, value in {**settings, "timeout": max(1, int(limit * 1000))}.items():
+    for make, settings, fuel in attempts:
+        solver = make(ctx=_own().context)
+        for name, value in settings.items():
             solver.set(name, value)
-        solver.from_string(script)
-        answer = solver.check()
+        answer = _checked(solver, script, budget.fueled(fuel))
         if answer == z3.unsat:
             return None
         if answer == z3.sat:
             model = solver.model()
             return {
-                name: model.eval(z3.Int(symbol, _own.context), model_completion=True).as_long()
+                name: model.eval(z3.Int(symbol, _own().context), model_completion=True).as_long()
                 for name, symbol in symbols.items()
             }
     raise UnknownError
 
 
-def ask_z3_for_fractions(conditions: Sequence[Expr], seconds: float) -> dict[str, Fraction] | None:
-    """Return a rational solution of plain inequalities, if one is found in time."""
+def ask_z3_for_fractions(conditions: Sequence[Expr], budget: Budget) -> dict[str, Fraction] | None:
+    """Return a rational solution of plain inequalities, if one is found within the budget."""
     script, symbols = _script(conditions, "Real")
-    solver = z3.SolverFor("QF_LRA", ctx=_own.context)
-    solver.set("timeout", max(1, int(seconds * 1000)))
-    solver.from_string(script)
-    if solver.check() != z3.sat:
+    solver = z3.SolverFor("QF_LRA", ctx=_own().context)
+    if _checked(solver, script, budget) != z3.sat:
         return None
     model = solver.model()
     return {
-        name: model.eval(z3.Real(symbol, _own.context), model_completion=True).as_fraction()
+        name: model.eval(z3.Real(symbol, _own().context), model_completion=True).as_fraction()
         for name, symbol in symbols.items()
     }

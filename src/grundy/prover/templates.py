@@ -24,8 +24,8 @@ from grundy.results.outcome import Outcome
 __all__ = ["Sample", "Spot", "Template", "splits_for"]
 
 MAX_COEFFICIENT = 12
-FIT_SECONDS = 1.0
-WHOLE_SECONDS = 0.12
+FIT_FUEL = 1.0
+WHOLE_FUEL = 0.12
 
 
 class Spot(NamedTuple):
@@ -81,12 +81,14 @@ class Template:
             ]
 
         # Fractions are quick to rule a template out, and a multiple of them will do if need be.
-        if (found := ask_z3_for_fractions(within(MAX_COEFFICIENT), FIT_SECONDS)) is None:
+        found = ask_z3_for_fractions(within(MAX_COEFFICIENT), oracle.budget.fueled(FIT_FUEL))
+        if found is None:
+            oracle.budget.check()
             return None
         for bound in (1, 2, 4):
             with suppress(NoProofError):
                 if (
-                    whole := oracle.solve(*within(bound), seconds=WHOLE_SECONDS, is_quick=True)
+                    whole := oracle.solve(*within(bound), fuel=WHOLE_FUEL, is_quick=True)
                 ) is not None:
                     return whole
         scale = math.lcm(*(value.denominator for value in found.values()))
@@ -144,4 +146,4 @@ def splits_for(equations: Equations) -> Iterator[list[list[Expr]]]:
         splits.insert(1, [eq(mod(var(ir.position[0]), period), r) for r in range(period - 1)])
     splits += [[all_of((a, b)), a, b] for a, b in itertools.combinations(tests, 2)]
     for split in splits:
-        yield [[*[first] * isinstance(first, Term), *split] for first in finishing]
+        yield [[first, *split] if isinstance(first, Term) else [*split] for first in finishing]

@@ -10,6 +10,7 @@ from grundy.errors import RulesError, TooManyOptionsError, shorten
 from grundy.limits.budget import OutOfTimeError
 from grundy.rules.audit import Audit
 from grundy.rules.definition import Game
+from grundy.rules.prices import Tariff
 from grundy.rules.states import Option, ShapeError, State, StateReader, describe, make_state
 from grundy.rules.vocabulary import Again, Score, Sum
 
@@ -47,6 +48,7 @@ class Runner:
         self._own = len(game.position) - len(game.free)
         self._read = self.reader.option
         self._audit, self.is_auditing = Audit(game, self.listed), False
+        self._tariff = Tariff(game.function.__code__.co_filename)
         if game.free:  # the rules yield states without the free constants
             fixed = replace(game, free=(), settings=dict.fromkeys(game.free, 1) | {**game.settings})
             self._read = type(self.reader)(replace(game, free=()) if game.prepare else fixed).option
@@ -57,12 +59,14 @@ class Runner:
     def options(self, state: State) -> list[Option]:
         """Raises RulesError, also if the rules turn out to depend on more than the state."""
         if not self._audit.is_due():
-            return self.listed(state)
+            return self._tariff.call(self.listed, state)
         self.is_auditing = True
         try:
-            return self._audit.options(state)
+            options = self._audit.options(state)
         finally:
             self.is_auditing = False
+        self._tariff.pay(options)
+        return options
 
     def listed(
         self, state: State, meanwhile: Callable[[Option], None] | None = None

@@ -45,7 +45,7 @@ def watching(budget: Budget) -> Iterator[None]:
 class _Watch:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._patience = max(1.0, min(PATIENCE_SECONDS, budget.seconds / 2))
+        self._patience = max(1.0, min(PATIENCE_SECONDS, budget.time_left / 2))
         self._call: FrameType | None = None
         self._since = self._longest = 0.0
 
@@ -63,7 +63,7 @@ class _Watch:
                 self._since = now
                 return Stalled(f"{allowed:.0f}")
             turn = getattr(frame.f_locals["self"], "budget", self._budget)  # of a TimedRunner
-            if min(self._budget.seconds, turn.seconds) < 0:
+            if self._budget.is_late or turn.is_late:
                 return Expired()
         return None
 

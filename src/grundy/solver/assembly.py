@@ -12,17 +12,20 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import spend
 from grundy.logic.conditions import runs
 from grundy.logic.evaluation import MAX_TRIPS
 from grundy.logic.recurrences import value_at
 from grundy.logic.terms import Expr, Term, bound_by, span, var
 from grundy.native.translator import INTRINSICS
 
-__all__ = ["LIMIT", "PRELUDE", "Assembler", "Register"]
+__all__ = ["LIMIT", "PRELUDE", "Assembler", "Register", "paid_flags"]
 
 LIMIT = 1 << 61
 MAX_WEIGHT = 1 << 50
 MAX_LISTED = 4_096
+FLAG_BITS = 3
+INSTRUCTIONS_PER_PRICE = 18
 
 PRELUDE = f"""
 {INTRINSICS}
@@ -118,6 +121,13 @@ class Register(NamedTuple):
     bound: int = 1
 
 
+def paid_flags(result: int) -> int:
+    """Pay for the work of a kernel that has returned this, and return its flags."""
+    work, flags = divmod(result, 1 << FLAG_BITS)
+    spend(work // INSTRUCTIONS_PER_PRICE)
+    return flags
+
+
 class Assembler:
     """Collects the body of one function."""
 
@@ -128,6 +138,8 @@ class Assembler:
         self._numbers = itertools.count()
         self._known: dict[Term, Register] = {}
         self.overflow = self.slot("i1", "false")
+        self._work = self.slot("i64", "0")  # about how many instructions have run
+        self._lines_in_loops = 0
 
     def do(self, instruction: str) -> None:
         self.lines.append(f"  {instruction}")
@@ -180,11 +192,24 @@ class Assembler:
         counter = self.let(f"load i64, ptr {slot}")
         more = self.let(f"icmp {'sle' if step > 0 else 'sge'} i64 {counter}, {stop.name}")
         self.do(f"br i1 {more}, label %{body}, label %{end}")
+        lines_before = len(self.lines) - self._lines_in_loops
         with self._block(body, test):
             self.bind(name, Register(counter, max(start.bound, stop.bound)))
             yield end
             self.do(f"store i64 {self.let(f'add nsw i64 {counter}, {step}')}, ptr {slot}")
         self.lines.append(f"{end}:")
+        own_lines = len(self.lines) - self._lines_in_loops - lines_before
+        self._lines_in_loops += own_lines
+        # The turns are counted after the loop, which thus runs as fast as without.
+        distance = self.let(f"sub i64 {self.let(f'load i64, ptr {slot}')}, {start.name}")
+        work = self.let(f"mul i64 {distance}, {step * own_lines}")
+        total = self.let(f"add i64 {self.let(f'load i64, ptr {self._work}')}, {work}")
+        self.do(f"store i64 {total}, ptr {self._work}")
+
+    def finish(self, flags: str) -> None:
+        """Return a few flags, together with the count of work; `paid_flags` parts them again."""
+        work = self.let(f"shl i64 {self.let(f'load i64, ptr {self._work}')}, {FLAG_BITS}")
+        self.do(f"ret i64 {self.let(f'or i64 {work}, {flags}')}")
 
     def leave(self, label: str) -> None:
         """Jump out of a loop."""

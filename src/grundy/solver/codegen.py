@@ -141,7 +141,7 @@ class Writer:
         flags = asm.slot("i64", "0")
         for flag, test in tests.items():
             asm.accumulate(flags, "i64", asm.let(f"select i1 {test}, i64 {flag}, i64 0"))
-        asm.do(f"ret i64 {asm.let(f'load i64, ptr {flags}')}")
+        asm.finish(asm.let(f"load i64, ptr {flags}"))
 
     def _sweep_axes(self, axes: Sequence[tuple[int, int]]) -> None:
         asm, order = self.asm, self.order

@@ -6,7 +6,6 @@ and leaves the table to the reference solver, which keeps every unsolved option 
 
 import itertools
 import math
-import time
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -116,7 +115,7 @@ class _Descent:
         raise _UnfitError
 
     def _visit(self, state: State, *, is_near: bool) -> _Visit:
-        if (now := time.monotonic()) > self._due:
+        if (now := self._budget.now()) > self._due:
             self._budget.tick("solving", self.done, self._count)
             self._due = now + TICK_SECONDS
         self._sifter.met = met = set[int]()

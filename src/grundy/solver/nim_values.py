@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.fuel import spend
 from grundy.logic.evaluation import evaluator
 from grundy.model.ir import IR, Goto, Split, parts_of
 from grundy.rules.runner import MAX_OPTIONS
@@ -18,6 +19,7 @@ from grundy.solver.cells import UNKNOWN_VALUE
 __all__ = ["IRValues", "NimValues"]
 
 MAX_DEPTH = 200_000
+OPTION_PRICE = 1_500
 S = TypeVar("S", bound=Hashable)
 
 
@@ -54,6 +56,7 @@ class NimValues(Generic[S]):
         def enter(state: S) -> tuple[S, list[tuple[S, ...]], Iterator[S]]:
             budget.tick("solving")
             options = self.pieces(state)
+            spend(OPTION_PRICE * len(options))
             parts = itertools.chain.from_iterable(options)
             return state, options, (part for part in parts if values.get(part) is None)
 

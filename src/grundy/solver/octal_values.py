@@ -4,7 +4,6 @@ The rare heaps give every common option. The other splits are tried only while t
 value is rare, 64 at a time for that one value.
 """
 
-import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,16 +21,19 @@ from grundy.kernel.arguments.nim_values.sparse import (
     split_rows,
 )
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import spend
 from grundy.model.views.octal_form import Octal
-from grundy.native.compiler import kernel
+from grundy.native.compiler import COMPILING_PRICE, kernel
 from grundy.native.machine_words import Bytes, Ints, Shorts, lowest_one
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.stores import check_size
-from grundy.solver.sweep import SECONDS_PER_CALL
+from grundy.solver.sweep import paced
 
 __all__ = ["OctalValues"]
 
 MARGIN = 128
+HEAP_PRICE = 200
+RARES_PER_PRICE = 2
 # Places in `held`. TOP is the OR of all values, and from DONE on is a range for each split.
 RARES, TOP, SINGLES, SPLITS, SIZE, DONE = range(6)
 
@@ -87,6 +89,7 @@ class OctalValues:
 
     def __init__(self, form: Octal, first: Sequence[int], checkpoint: Checkpoint = NOWHERE) -> None:
         self.form, self._checkpoint = form, checkpoint
+        spend(COMPILING_PRICE)
         saved = checkpoint.load("octal")
         self.values = np.array(first if saved is None else saved["values"] % SPAN, dtype=np.uint16)
 
@@ -110,11 +113,15 @@ class OctalValues:
                 common, chosen = common_values(form, self.values), done
                 held[RARES] = len(found := rare_heaps(common, self.values))
                 rare[: len(found)] = found
-            stop, started = min(size, done + min(count, done)), time.monotonic()
+            stop, started = min(size, done + min(count, done)), budget.now()
             reached = kernel(_extend)(
                 values, mirrored, seen, rare, common, *moves, held, done, stop
             )
-            count = (stop - done) * (2 if time.monotonic() - started < SECONDS_PER_CALL else 1)
+            spend(
+                (stop - done)
+                * (HEAP_PRICE + int(held[RARES]) * len(form.splits) // RARES_PER_PRICE)
+            )
+            count = paced(stop - done, budget.now() - started)
             done, self.values = reached, values[:reached]
             if reached < stop:
                 raise TooLargeError(f"a nim-value is above {SPAN - 1:,}")

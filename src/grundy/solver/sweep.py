@@ -1,7 +1,6 @@
 """Compiling a game's kernel, and running it over a box until nothing changes."""
 
 import math
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypeAlias
@@ -11,15 +10,17 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
+from grundy.limits.fuel import spend
 from grundy.model.ir import IR
-from grundy.native.compiler import TIDYING, Compiled
+from grundy.native.compiler import COMPILING_PRICE, TIDYING, Compiled
+from grundy.solver.assembly import paid_flags
 from grundy.solver.cells import BLANK, DRAWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, STALE, Ring, Writer
 from grundy.solver.order import choose_order
 from grundy.solver.stores import slices
 
-__all__ = ["SECONDS_PER_CALL", "Box", "Sweep", "paced", "volume"]
+__all__ = ["Box", "Sweep", "paced", "volume"]
 
 Box: TypeAlias = tuple[range, ...]
 
@@ -34,9 +35,9 @@ def volume(box: Sequence[range]) -> int:
     return math.prod(axis.stop - axis.start for axis in box)
 
 
-def paced(count: int, started: float) -> int:
-    """Return how much work to give the next call, after one with `count` that began then."""
-    return count * 4 if time.monotonic() - started < SECONDS_PER_CALL / 4 else count // 2 + 1
+def paced(count: int, took: float) -> int:
+    """Return how much work to give the next call, after one with `count` that took so long."""
+    return count * 4 if took < SECONDS_PER_CALL / 4 else count // 2 + 1
 
 
 class Sweep:
@@ -50,6 +51,7 @@ class Sweep:
 
     def _kernel(self, bound: int, fixed: tuple[int, ...]) -> Compiled:
         if (key := (bound, *fixed)) not in self._compiled:
+            spend(COMPILING_PRICE)
             source = self._writer.source(bound, fixed)
             self._compiled[key] = Compiled(source, "sweep", PARAMETERS, None if fixed else TIDYING)
         return self._compiled[key]
@@ -93,10 +95,10 @@ class Sweep:
                     cells[part][cells[part] == DRAWN] = BLANK
                 return cells
             budget.report(Progress("sweeping", done, len(levels)))
-            some, started = levels[done : done + count], time.monotonic()
-            if (flags := flags | sweep(some[0], some[-1])) & OVERFLOWED:
+            some, started = levels[done : done + count], budget.now()
+            if (flags := flags | paid_flags(sweep(some[0], some[-1]))) & OVERFLOWED:
                 raise TooLargeError("the arithmetic does not fit in 64 bits")
-            count = paced(count, started)
+            count = paced(count, budget.now() - started)
             place[1:] = done + len(some), flags
             if place[1] == len(levels):
                 if not flags & CHANGED or (not earlier and not flags & STALE):

@@ -90,10 +90,10 @@ def turns(
                 allowed = seconds
             else:
                 allowed = left * _last_share(task, following)
-            began = time.monotonic()
+            began = budget.now()
             yield task, budget.within(allowed)
             if not (is_first and task.is_over):
-                patience -= time.monotonic() - began
+                patience -= budget.now() - began
         seconds *= GROWTH
 
 
@@ -112,6 +112,9 @@ def quick_turns(tasks: Sequence[T], budget: Budget) -> Iterator[tuple[T, Budget]
 
 def renewed(turn: Budget, seconds: float) -> Budget:
     """Return a turn that had so many seconds before a report, which may outlast a short one."""
+    if turn.empty_at is not None:
+        fresh = replace(turn, empty_at=None).fueled(min(seconds, QUICK_SECONDS))
+        return max(turn, fresh, key=lambda budget: budget.fuel_left)
     return replace(turn, end=max(turn.end, time.monotonic() + min(seconds, QUICK_SECONDS)))
 
 

@@ -3,8 +3,8 @@
     i64 solve(ptr cells, ptr sets, ptr stamps, ptr tile)
 
 gives each state of a tile, in order, the least value that no option has. A state stays unknown if
-an option is unknown, outside the box or an error. The result is 1 if a value or a number was too
-large.
+an option is unknown, outside the box or an error. The flag in the result is 1 if a value or a
+number was too large.
 
 A ray that only falls and runs to the edge costs O(1) insertions: each line along it has a set of
 bits, to which each state adds the value at the start of its own ray. All other options are stamped.
@@ -95,9 +95,9 @@ class ValueWriter:
             loaded = asm.let(f"load i64, ptr {asm.let(f'getelementptr i64, ptr %tile, i64 {i}')}")
             asm.bind(f"$end{i}", Register(loaded, max(self.sides)))
         self._over(0)
-        result = asm.let(f"zext i1 {asm.let(f'load i1, ptr {asm.overflow}')} to i64")
+        asm.finish(asm.let(f"zext i1 {asm.let(f'load i1, ptr {asm.overflow}')} to i64"))
         helpers = translated(_insert, _least_missing, is_inlined=True)
-        body = [*asm.slots, *asm.lines, f"  ret i64 {result}"]
+        body = [*asm.slots, *asm.lines]
         return "\n".join([PRELUDE, helpers, *asm.tables, _HEADER, *body, "}"])
 
     def _over(self, axis: int) -> None:

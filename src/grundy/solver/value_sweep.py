@@ -6,7 +6,6 @@ state unknown.
 """
 
 import math
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -16,9 +15,11 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress
+from grundy.limits.fuel import spend
 from grundy.model.ir import IR
-from grundy.native.compiler import TIDYING, UNROLLING, Compiled
+from grundy.native.compiler import COMPILING_PRICE, TIDYING, UNROLLING, Compiled
 from grundy.native.threads import alongside, in_parallel
+from grundy.solver.assembly import paid_flags
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.order import Order, choose_order, only_falls
@@ -73,6 +74,7 @@ class _Attempt:
         source = writer.source(limit, pitch, f"i{8 * dtype.itemsize}")
         parameters = dtype.name, "uint64", "int64", "int64"
         passes = UNROLLING if writer.set_count > 1 else TIDYING  # for the loops over the rays
+        spend(COMPILING_PRICE)
         build = partial(Compiled, source, "solve", parameters, passes)
         self.solve = alongside(build, partial(self.cells.fill, UNKNOWN_VALUE))
         self.is_tiled = len(self.sides) > 1 and self.sides[1] > 2 * TILE and only_falls(writer.ir)
@@ -83,9 +85,9 @@ class _Attempt:
             stamps = self.stamps.pop()
         except IndexError:
             stamps = np.zeros(self.limit + 512, dtype=np.int64)
-        is_too_large = self.solve(self.cells, self.sets, stamps, np.array(ends, dtype=np.int64))
+        result = self.solve(self.cells, self.sets, stamps, np.array(ends, dtype=np.int64))
         self.stamps.append(stamps)
-        return is_too_large
+        return paid_flags(result)
 
     def _tiles(self, done: int, count: int) -> list[tuple[int, ...]]:
         """Return the tiles of wave number `done`; or without tiling, that many rows from there."""
@@ -107,12 +109,12 @@ class _Attempt:
             self.cells[:], self.sets[:], done = saved["cells"], saved["sets"], int(saved["done"])
         while done < total and budget.seconds > 0:
             budget.report(Progress("computing values", done, total))
-            started = time.monotonic()
+            started = budget.now()
             if any(in_parallel(self._tile, self._tiles(done, count))):
                 return None
             done += count
             if not self.is_tiled:
-                count = paced(count, started)
+                count = paced(count, budget.now() - started)
             memory = {"cells": self.cells, "sets": self.sets, "done": np.array(done)}
             self.checkpoint.offer(stage, memory.copy, is_last=budget.seconds <= 0)
         return self.cells

@@ -1,10 +1,10 @@
 """Recognising one heap with a fixed list of amounts, under conditions that repeat."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from grundy.errors import TooLargeError
+from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import sub
 from grundy.logic.evaluation import evaluator
 from grundy.logic.periods import settled
@@ -39,7 +39,7 @@ class Stepping(NamedTuple):
         return self.amounts[heap if is_listed else self.start + (heap - self.start) % self.period]
 
 
-@lru_cache(maxsize=1 << 12)
+@cached(1 << 12)
 def _amount(move: Move, name: str) -> _Amount | None:
     """Return None unless the move is never legal, or takes a fixed amount that the heap has."""
     if move.loops or not is_linear(move.guard):

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
+from grundy.limits.fuel import spend
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR
+from grundy.native.compiler import COMPILING_PRICE
 from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES, NOT_A_START, UNKNOWN
 from grundy.solver.packed.kept_rows import KeptRows
@@ -24,6 +26,8 @@ from grundy.solver.stores import Counts, Dense, Piece, check_size, require_room,
 __all__ = ["Block", "Engine", "Packed", "Run", "engine_for"]
 
 Engine: TypeAlias = RowSolver | Sieve
+
+WORD_PRICES = {RowSolver: 5, Sieve: 400}
 
 
 def engine_for(
@@ -87,6 +91,7 @@ class Run:
         self.engine, self.layout = engine, engine.layout
         self.frame = _Frame(engine.layout, names, starts)
         self.done = self.losses = 0
+        spend(COMPILING_PRICE)
 
     @property
     def counts(self) -> Counts:
@@ -104,6 +109,7 @@ class Run:
             out = spare[: total - first]
             out.view(np.uint8).fill(0)  # NumPy clears bytes the quickest
             self.losses += engine.advance(first, out)
+            spend(out.size * WORD_PRICES[type(engine)])
             self.done += len(out)
             yield Block(self.frame, first, out)
 
