@@ -159,7 +159,7 @@ def test_a_family_gives_its_value_or_its_last_bounds():
     assert [*map(done.get, keys)] == ["2/3", "done", "computed", "3/2", "", "", "win", '[1, "a"]']
     assert [*map(late.get, keys)] == ["1/3", "timeout", "bounded", "", "-3", "3", "", ""]
     assert json.loads(done["details"]) == {"p": "3/2"}
-    assert bad["status"] == "error" and "g.py, line 8" in bad["reason"]
+    assert bad["status"] == "error" and "g.py, line 9" in bad["reason"]
 
 
 def test_a_sweep_of_a_simulation_has_the_rows_that_solve_gives(tmp_path, command):
