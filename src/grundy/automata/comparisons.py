@@ -260,7 +260,7 @@ def without_linear_step(atom: Term, term: Term) -> Expr:
     (whole, by), part = term.args, var(name := fresh())
     assert isinstance(by, int)
     if term.op == "div":
-        signs = (part, sub(-1, part))[: 2 - is_natural(whole)]
+        signs = [part] if is_natural(whole) else [part, sub(-1, part)]
         fits = (all_of((_within(sub(whole, mul(q, by)), 0, by - 1), at(q))) for q in signs)
         return exists([name], any_of(fits))
     if by <= FEW_REMAINDERS or (by <= MAX_REMAINDERS and not all(map(_name_of, leaves(whole)))):

@@ -49,14 +49,15 @@ class Completer:
         length = system.length(max((int(column.max(initial=0)) for column in given), default=0))
         spend(DIGIT_PRICE * (count + 1_000) * length * len(self._automaton.tracks))
         subsets, taken = np.zeros(count, dtype=np.int64), []
-        for letters in system.letters(given, length) if given else ():
-            if (steps := self._steps[subsets, letters]).min() < 0:
-                new = steps < 0
-                for pair in set(zip(subsets[new].tolist(), letters[new].tolist(), strict=True)):
-                    self._add_step(*pair)
-                steps = self._steps[subsets, letters]
-            taken.append(steps)
-            subsets = self._targets[steps]
+        if given:
+            for letters in system.letters(given, length):
+                if (steps := self._steps[subsets, letters]).min() < 0:
+                    new = steps < 0
+                    for pair in set(zip(subsets[new].tolist(), letters[new].tolist(), strict=True)):
+                        self._add_step(*pair)
+                    steps = self._steps[subsets, letters]
+                taken.append(steps)
+                subsets = self._targets[steps]
         states = np.array(self._ends)[subsets]
         states = states[has_member := states >= 0]
         found = {track: np.zeros(len(states), dtype=np.int64) for track in self._digits}

@@ -111,7 +111,7 @@ def low_digits(sets: Sets, number: str, marker: str, rest: str) -> Automaton:
     """Return where `rest` is the number modulo the marker, in a base."""
 
     def advance(is_past: bool, digit: int, mark: int, kept: int) -> bool | None:
-        return (is_past or mark == 1) if kept == digit * is_past else None
+        return (is_past or mark == 1) if kept == (digit if is_past else 0) else None
 
     return sets.reading([number, marker, rest], False, advance, bool)
 

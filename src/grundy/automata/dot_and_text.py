@@ -53,7 +53,9 @@ def as_text(it: Automaton) -> list[str]:
     is_cut = it.size > len(shown) or max(map(len, lines)) > WIDTH
     lines = [line if len(line) <= WIDTH else f"{line[: WIDTH - 3]}..." for line in lines]
     lines.append("start at 0; * accepts; any other step rejects")
-    return lines + [f"only a part of {it.size} states is shown; `grundy export` has all"] * is_cut
+    if is_cut:
+        lines.append(f"only a part of {it.size} states is shown; `grundy export` has all")
+    return lines
 
 
 def as_dot(predicate: Predicate, title: str) -> str:

@@ -65,7 +65,9 @@ def is_natural(expr: Expr) -> bool:
         return True
     if expr.op == "sum":
         return min(expr.data) >= 0 and all(map(is_natural, expr.args))
-    return expr.op in (*_KEEP_SIGN, "ite") and all(map(is_natural, expr.args[expr.op == "ite" :]))
+    if expr.op == "ite":
+        return all(map(is_natural, expr.args[1:]))
+    return expr.op in _KEEP_SIGN and all(map(is_natural, expr.args))
 
 
 def simplified(condition: Expr) -> Expr:
@@ -120,12 +122,15 @@ def _split(case: Case, most: int) -> Iterator[Case]:
         _as_alternatives(part, case) if most > 1 else part for part in conjuncts(case.condition)
     ]
     has_set = any(isinstance(part, Term) and part.op == "member" for part in parts)
-    for i, part in enumerate(parts if has_set else ()):
-        if 1 < len(sides := disjuncts(part)) <= most and names_in(part) & {*case.bound}:
-            for side in sides:
-                narrower = simplified(all_of((*parts[:i], side, *parts[i + 1 :])))
-                yield from _split(_solved(case._replace(condition=narrower)), most // len(sides))
-            return
+    if has_set:
+        for i, part in enumerate(parts):
+            if 1 < len(sides := disjuncts(part)) <= most and names_in(part) & {*case.bound}:
+                for side in sides:
+                    narrower = simplified(all_of((*parts[:i], side, *parts[i + 1 :])))
+                    yield from _split(
+                        _solved(case._replace(condition=narrower)), most // len(sides)
+                    )
+                return
     if case.condition is not False:
         yield case
 

@@ -33,7 +33,7 @@ def leaves(expr: Expr) -> Iterator[Term]:
         ):
             yield expr
         else:
-            for arg in expr.args[expr.op == "ite" :]:
+            for arg in expr.args[1:] if expr.op == "ite" else expr.args:
                 yield from leaves(arg)
 
 
@@ -61,7 +61,7 @@ def exponent_names(system: Numeration, names: Iterable[str], body: Expr) -> dict
 
         for term in dict.fromkeys(free_subterms(expr)):
             if bound := bound_by(term):
-                own = {name: term.key + name * (term.op != "first") for name in bound}
+                own = {name: term.key if term.op == "first" else term.key + name for name in bound}
                 visit(term.args[0], {**labels, **own})
             elif term.op in SEQUENCES:
                 step = form_of(system, sequence_of(term)[1]).step

@@ -187,7 +187,9 @@ class Places:
             rest = iter(bits[len(marks) :])
             for table, weight in totals:
                 spelled = _number([next(rest) for _ in table.tracks])
-                gain += weight * (spelled - (spelled >= table.limit) * (1 << len(table.tracks)))
+                if spelled >= table.limit:  # two's complement
+                    spelled -= 1 << len(table.tracks)
+                gain += weight * spelled
             if by:
                 return seen, (((state[1][0] or 0) + gain) % by,) * 2
             return seen, _moved(state[1], gain, cap)

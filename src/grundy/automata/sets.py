@@ -43,7 +43,8 @@ class Sets:
         return self._remembered[key, len(tracks)].named(tracks)
 
     def constant(self, truth: bool) -> Automaton:
-        return Automaton.of((), self.radix, [[0] * truth] * 3, [truth])
+        loop = [0] if truth else []
+        return Automaton.of((), self.radix, [loop, loop, loop], [truth])
 
     def valid(self, automaton: Automaton) -> Automaton:
         """Leave out the words with invalid digits. The result may not be minimal."""
@@ -95,7 +96,9 @@ class Sets:
                     states.append(target)
                     numbers[target] = len(states)
                 listed = [letters] if isinstance(letters, int) else letters
-                rows += [(s, listed, numbers[target]) for s in (number, 0)[: 1 + (number <= first)]]
+                rows.append((number, listed, numbers[target]))
+                if number <= first:  # state 0 stands for all the starts
+                    rows.append((0, listed, numbers[target]))
                 entries += len(listed)
                 spend(ROW_PRICE)
             self.allowance.require(len(states), entries)

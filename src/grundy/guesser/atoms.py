@@ -47,8 +47,8 @@ def _price(modulus: int, op: str, values: tuple[int, ...]) -> float:
     """Return what a test costs beside its feature."""
     if modulus:
         listed = min(len(values), modulus - len(values))
-        return 0.4 + listing_price(modulus) * listed + 0.01 * (op != "in")
-    return 0.4 + sum(0.6 + digits(value) for value in values) + 0.1 * ("in" in op)
+        return 0.4 + listing_price(modulus) * listed + (0 if op == "in" else 0.01)
+    return 0.4 + sum(0.6 + digits(value) for value in values) + (0.1 if "in" in op else 0)
 
 
 class Pool:

@@ -59,9 +59,11 @@ def _period_along(
         is_known = (early >= 0) & (late >= 0)
         repeats = ~(is_known & (early != late)).any(axis=1) & (is_known.sum(axis=1) >= 2 * period)
         periods[repeats] = period
+    if not len(places):
+        return None
     at = {other: places[:, i] + lows[other] for i, other in enumerate(others)}
     best: tuple[int, str, Expr] | None = None
-    for form in _moduli(others) if len(places) else ():
+    for form in _moduli(others):
         fits = (values(form, at) == periods) & (periods > 1)
         if len(np.unique(periods[fits])) >= 3 and fits.sum() > (best[0] if best else 0):
             best = int(fits.sum()), name, form
@@ -71,7 +73,7 @@ def _period_along(
 def _moduli(names: Sequence[str]) -> Iterator[Expr]:
     for count in (1, 2):
         for some in itertools.combinations(map(var, names), count):
-            for weights in itertools.product((1, 2, 3, 4)[: 4 if count == 1 else 2], repeat=count):
+            for weights in itertools.product((1, 2, 3, 4) if count == 1 else (1, 2), repeat=count):
                 form = combine(zip(some, weights, strict=True))
                 yield from (add(form, shift) for shift in (0, 1, -1, 2, 3, 4, -2))
 

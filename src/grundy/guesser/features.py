@@ -142,17 +142,12 @@ def _forms(basis: Basis, *, is_wide: bool) -> list[Expr]:
             for other in plain
             if not other.names & names_in(end)
         ]
-    odd = [add(*(mod(var(name), 2) for name in basis.group))] * (len(basis.group) > 2)
-    return [
-        *forms,
-        *gaps,
-        *odd,
-        *(
-            sub(count, mod(end, 2))
-            for count in odd
-            for end in basis.axes[: len(basis.group) : len(basis.group) - 1]
-        ),
-    ]
+    forms += gaps
+    if len(basis.group) > 2:
+        odd = add(*(mod(var(name), 2) for name in basis.group))
+        least, greatest = basis.axes[0], basis.axes[len(basis.group) - 1]
+        forms += [odd, sub(odd, mod(least, 2)), sub(odd, mod(greatest, 2))]
+    return forms
 
 
 _remainder = cached(1 << 12)(mod)

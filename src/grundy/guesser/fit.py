@@ -121,7 +121,7 @@ def _search(
     choices = list(bases(columns, labels))[::-1]
     stages = (False, True) if len(columns) > 1 and discover else (False,)
     for is_wide in stages:
-        for basis in choices[: 1 if is_wide else None]:
+        for basis in choices[:1] if is_wide else choices:
             if best is not None and length(best) <= GOOD_ENOUGH[is_wide]:
                 return best
             tried = [*hints, *(discover() if discover and is_wide else ())]

@@ -112,11 +112,11 @@ def _of_bits(unknowns: list[Term]) -> Iterator[Form]:
         for rest, parity in enumerate(("odd", "even")):
             words = f"where {show(a)} ends in an {parity} number of binary zeros"
             is_so = eq(mod(operation("bit_length", lowest_bit(a)), 2), rest)
-            yield Form(is_so, words + ", or is 0" * (rest == 0 and shift <= 0))
+            yield Form(is_so, f"{words}, or is 0" if rest == 0 and shift <= 0 else words)
             yield Form(eq(mod(operation("bit_count", a), 2), rest))
             yield Form(eq(mod(operation("bit_length", a), 2), rest))
         power = operation("bitand", a, sub(a, 1))
-        yield Form(eq(power), f"where {show(a)} is a power of 2{', or 0' * (shift <= 0)}")
+        yield Form(eq(power), f"where {show(a)} is a power of 2{', or 0' if shift <= 0 else ''}")
         yield Form(ne(power))
 
 

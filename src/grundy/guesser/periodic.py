@@ -58,9 +58,10 @@ def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> 
     if start < MAX_LISTED:
         early = among(n, (np.flatnonzero(head == 1) + low).tolist())
         found.append(any_of((early, all_of((is_late, repeating)))))
-    for part in SHARES if pieces > 1 else ():
-        if (before := _fit(n, low, head, pieces - 1, part)) is not None:
-            found.append(choose(is_late, repeating, before))
+    if pieces > 1:
+        for part in SHARES:
+            if (before := _fit(n, low, head, pieces - 1, part)) is not None:
+                found.append(choose(is_late, repeating, before))
     return min(found, key=length, default=None)
 
 
@@ -71,7 +72,8 @@ def _cycle(n: Expr, is_true: Mask, pieces: int) -> Expr | None:
     if len(rare := np.flatnonzero(is_true ^ is_mostly_true)) < MAX_LISTED:
         listed = among(remainder, rare.tolist())
         found.append(negate(listed) if is_mostly_true else listed)
-    for share in SHARES if pieces > 1 and not (found and length(found[0]) <= LONG) else ():
-        if (inner := _fit(remainder, 0, is_true.view(np.uint8), pieces - 1, share)) is not None:
-            found.append(inner)
+    if pieces > 1 and not (found and length(found[0]) <= LONG):
+        for share in SHARES:
+            if (inner := _fit(remainder, 0, is_true.view(np.uint8), pieces - 1, share)) is not None:
+                found.append(inner)
     return min(found, key=length, default=None)

@@ -78,7 +78,7 @@ def stepped(n: Expr, known: NDArray[Any]) -> Iterator[Guess]:
         if len(cases) + len(exceptions := np.unique(known[wrong]).tolist()) <= MAX_CASES:
             for value in exceptions[::-1]:
                 term = ite(among(n, wrong[known[wrong] == value].tolist()), value, term)
-            saltus = f" and saltus {steps[-1]:,}" * bool(steps[-1])
+            saltus = f" and saltus {steps[-1]:,}" if steps[-1] else ""
             yield Guess(
                 term,
                 None
@@ -115,11 +115,12 @@ def _combinations(columns: Columns, known: NDArray[Any]) -> Iterator[Expr]:
 def _by_cases(columns: Columns, known: NDArray[Any], budget: Budget) -> Iterator[Expr]:
     *listed, last = np.unique(known).tolist()
     term: Expr = last
-    for value in listed[::-1] if len(listed) < FEW_VALUES else ():
-        kept = known >= value
-        if (
-            test := fit(select(columns, kept), known[kept] == value, [], budget, FORMULA_LENGTH)
-        ) is None:
-            return
-        term = ite(test, value, term)
+    if len(listed) < FEW_VALUES:
+        for value in reversed(listed):
+            kept = known >= value
+            if (
+                test := fit(select(columns, kept), known[kept] == value, [], budget, FORMULA_LENGTH)
+            ) is None:
+                return
+            term = ite(test, value, term)
     yield term

@@ -100,7 +100,8 @@ def _settled(condition: Expr, name: str) -> Settled:
                 return Settled(start, period, sum(weight * rise for weight, rise in weighted))
             case "div" | "mod", (_, int(by)):
                 times = by // math.gcd(by, rises[0])
-                return Settled(start, period * times, rises[0] * times // by * (term.op == "div"))
+                rise = rises[0] * times // by if term.op == "div" else 0
+                return Settled(start, period * times, rise)
             case "ge", (gap,):
                 return leaves(gap, 0, 0)._replace(rise=0)
             case "in", (form,):

@@ -188,7 +188,10 @@ class Relaxation:
             return self._product(*args)
         if op == "isqrt":
             return self._root(*args)
-        return self._gcd(*args) if op == "gcd" else self._divided(*args)[op == "mod"]
+        if op == "gcd":
+            return self._gcd(*args)
+        quotient, remainder = self._divided(*args)
+        return remainder if op == "mod" else quotient
 
     def _times(self, a: Expr, b: Expr) -> Expr:
         (one, left), (other, right) = linear_parts(a), linear_parts(b)
@@ -324,12 +327,15 @@ class Relaxation:
         forms = [*multiples, *itertools.starmap(sub, itertools.combinations(multiples, 2))]
         if factor in self._squared:
             forms += [sub(x, mul(y, 2)) for x, y in itertools.permutations(multiples, 2)]
-        for three in itertools.combinations(multiples, 3) if len(multiples) <= MAX_COMBINED else ():
-            forms += [sub(mul(one, 2), add(*three)) for one in three]
+        if len(multiples) <= MAX_COMBINED:
+            for three in itertools.combinations(multiples, 3):
+                forms += [sub(mul(one, 2), add(*three)) for one in three]
         for i, form in enumerate(forms):
             whole = self._times(form, factor)
             is_multiple = i < len(multiples)
-            corners = [(c, 0) for c in range(-2, 3)] + [(0, 1), (1, 1), (2, 2)] * is_multiple
+            corners = [(c, 0) for c in range(-2, 3)]
+            if is_multiple:
+                corners += [(0, 1), (1, 1), (2, 2)]
             seen = point is not None and [evaluate(term, point) for term in (form, factor, whole)]
             for c, e in corners:
                 if seen and _is_in_keeping(seen[0] - c, seen[1] - e, seen[2] - seen[0] * seen[1]):
@@ -358,8 +364,9 @@ class Relaxation:
         """Yield how the remainder of each product follows from those of its factors."""
         for by in sorted(by for by in self._moduli if by and by <= MAX_MODULUS):
             for monomial, (x, y, *others) in self._factors.items():
-                for r in () if others else range(by):
-                    yield _implies(eq(mod(x, by), r), eq(mod(sub(monomial, mul(y, r)), by)))
+                if not others:
+                    for r in range(by):
+                        yield _implies(eq(mod(x, by), r), eq(mod(sub(monomial, mul(y, r)), by)))
 
 
 def _is_in_keeping(a: int, b: int, error: int) -> bool:

@@ -82,11 +82,14 @@ class Surd:
 
     def __str__(self) -> str:
         a, b, c = self.whole_parts()
-        root = f"{f'{abs(b)}*' * (abs(b) > 1)}sqrt({self.radicand})"
+        root = f"sqrt({self.radicand})"
+        if abs(b) > 1:
+            root = f"{abs(b)}*{root}"
         if not b:
             return str(self.rational)
         if not a:
-            return "-" * (b < 0) + root + f"/{c}" * (c > 1)
+            text = f"-{root}" if b < 0 else root
+            return f"{text}/{c}" if c > 1 else text
         text = f"{root} - {-a}" if a < 0 < b else f"{a} {'+' if b > 0 else '-'} {root}"
         return f"({text})/{c}" if c > 1 else text
 
@@ -142,14 +145,15 @@ def root_multiple(square: Expr) -> tuple[Surd, Expr] | None:
 def floor_multiple(term: Term) -> tuple[Expr, Surd, Surd] | None:
     """Return (e, up, down) if `term` is floor(up * e) for e >= 0, and else floor(down * -e)."""
     whole, by = term.args if term.op == "div" else (term, 1)
+    if not isinstance(by, int):
+        return None
     roots = [t for t, weight in linear_parts(whole)[1].items() if t.op == "isqrt" and weight == 1]
-    for root in roots if isinstance(by, int) else ():
+    for root in roots:
         if (found := root_multiple(root.args[0])) is None:
             continue
         (factor, form), rest = found, sub(whole, root)
         for part, sign in ((form, -1), (operation("abs", form), 1)):
             atom, weight = next(iter(linear_parts(part)[1].items()))
             if rest == mul(part, times := linear_parts(rest)[1].get(atom, 0) // weight):
-                assert isinstance(by, int)
                 return form, (factor + times) / by, (factor + sign * times) / by
     return None

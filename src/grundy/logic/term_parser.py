@@ -1,4 +1,4 @@
-"""Reading back the terms that `printing.show` writes. The text is never run."""
+"""Reading back the terms that `term_printer.show` writes. The text is never run."""
 
 import ast
 import re

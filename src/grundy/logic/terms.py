@@ -152,8 +152,9 @@ def free_subterms(expr: Expr) -> Iterator[Term]:
     """Yield the subterms that are under no binder, parents first."""
     if isinstance(expr, Term):
         yield expr
-        for arg in () if bound_by(expr) else expr.args:
-            yield from free_subterms(arg)
+        if not bound_by(expr):
+            for arg in expr.args:
+                yield from free_subterms(arg)
 
 
 def is_linear(*exprs: Expr) -> bool:

@@ -78,7 +78,7 @@ class Compiled:
 
 
 def kernel(function: Callable[..., Any]) -> Compiled:
-    """Return a function that is written in `words` as machine code."""
+    """Return a function that is written in `machine_words` as machine code."""
     if helper := _under_way.get(function):
         helper.join()
     return _compiled(function)

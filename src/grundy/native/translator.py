@@ -1,4 +1,4 @@
-"""From a kernel's Python source (see `words`) to LLVM IR."""
+"""From a kernel's Python source (see `machine_words`) to LLVM IR."""
 
 import ast
 import inspect

@@ -90,7 +90,9 @@ def _walk(oracle: Oracle, starts: Expr) -> Iterator[tuple[int, Point]]:
     ]
     for mode, point in itertools.islice(found, WALKED):  # grows as it is read
         yield mode, point
-        for move in ir.modes[mode].moves if len(found) < WALKED else ():
+        if len(found) >= WALKED:
+            continue
+        for move in ir.modes[mode].moves:
             with suppress(TooLargeError):
                 choices = list(move.choices(point, 40))
                 for choice in choices[:1] + choices[1:][-1:]:

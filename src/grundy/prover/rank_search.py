@@ -32,7 +32,7 @@ from grundy.prover.move_conditions import (
 )
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.prover.strategy import find_strategy
-from grundy.prover.templates import Sample, Spot, Template, splits_for
+from grundy.prover.templates import RankedState, Sample, Template, splits_for
 from grundy.results.outcome import Outcome
 from grundy.rules.states import State
 
@@ -40,7 +40,6 @@ __all__ = ["NoRankingError", "rank_best_play", "rank_every_move"]
 
 MAX_ROUNDS = 20
 MAX_SPLITS = 40
-SEARCH_SECONDS = 30.0
 SEEDS = 40
 CYCLE_STATES = 200
 FEW_CHOICES = 8
@@ -64,7 +63,7 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
                 after = [ir.after(rank, target) for rank in ranks[target.mode].win]
                 stalled = negate(descends(ranks[mode].win, after))
                 if (point := oracle.find(invariants[mode], move.is_legal, stalled)) is not None:
-                    found.append(_step(oracle, Spot(mode, None, point), move))
+                    found.append(_step(oracle, RankedState(mode, None, point), move))
         return found
 
     total = (add(*map(var, ir.position)),)
@@ -105,7 +104,7 @@ def rank_best_play(
 ) -> tuple[list[Ranks], list[Strategy]]:
     """Return a ranking that falls on every move from a loss, and a strategy on which it falls."""
     whole = oracle.budget
-    oracle.budget = whole.within(min(SEARCH_SECONDS, 0.8 * whole.seconds))
+    oracle.budget = whole.within(0.8 * whole.seconds)
     try:
         search = _BestPlay(oracle, equations, find)
         singles = [
@@ -177,15 +176,16 @@ class _BestPlay:
             if (
                 point := oracle.find(ranked.states(mode, Outcome.LOSS), move.is_legal, stalled)
             ) is not None:
-                found.append(_step(oracle, Spot(mode, Outcome.LOSS, point), move))
+                found.append(_step(oracle, RankedState(mode, Outcome.LOSS, point), move))
         self.ranks, self.strategies = ranks, []
-        for mode in () if found else range(len(ranks)):
-            try:
-                self.strategies.append(self.find(oracle, ranked, mode))
-            except BrokenError as broken:
-                found += self._winning_moves(mode, broken.point) or [
-                    Sample(Spot(mode, None, broken.point), ())
-                ]
+        if not found:
+            for mode in range(len(ranks)):
+                try:
+                    self.strategies.append(self.find(oracle, ranked, mode))
+                except BrokenError as broken:
+                    found += self._winning_moves(mode, broken.point) or [
+                        Sample(RankedState(mode, None, broken.point), ())
+                    ]
         return found
 
     def _winning_moves(self, mode: int, point: Point) -> list[Sample]:
@@ -198,14 +198,19 @@ class _BestPlay:
                 if not isinstance(move.target, Goto):
                     return []
                 targets.append(
-                    (Spot(move.target.mode, Outcome.LOSS, self.ir.reach(move.target, choice)), ())
+                    (
+                        RankedState(
+                            move.target.mode, Outcome.LOSS, self.ir.reach(move.target, choice)
+                        ),
+                        (),
+                    )
                 )
-        found = [Sample(Spot(mode, Outcome.WIN, point), tuple(targets))] if targets else []
+        found = [Sample(RankedState(mode, Outcome.WIN, point), tuple(targets))] if targets else []
         self.wins += found
         return found
 
     def _with_replies(self, template: Template, sample: Sample) -> Sample:
-        def replies(loss: Spot) -> Iterator[Spot]:
+        def replies(loss: RankedState) -> Iterator[RankedState]:
             for move in self.ir.modes[loss.mode].moves:
                 for piece in (
                     template.pieces(move.target.mode) if isinstance(move.target, Goto) else ()
@@ -213,7 +218,7 @@ class _BestPlay:
                     assert isinstance(move.target, Goto)
                     within = all_of((move.is_legal, self.ir.after(piece, move.target)))
                     for choice in _choices(self.oracle, move, within, loss.point):
-                        yield Spot(
+                        yield RankedState(
                             move.target.mode, Outcome.WIN, self.ir.reach(move.target, choice)
                         )
 
@@ -271,10 +276,12 @@ def _has_cycle(oracle: Oracle, first: Expr) -> bool:
     return False
 
 
-def _step(oracle: Oracle, source: Spot, move: Move) -> Sample:
+def _step(oracle: Oracle, source: RankedState, move: Move) -> Sample:
     assert isinstance(move.target, Goto)
     reached = oracle.ir.reach(move.target, {**{k: 0 for k, _ in move.loops}, **source.point})
-    return Sample(source, ((Spot(move.target.mode, source.outcome and Outcome.WIN, reached), ()),))
+    return Sample(
+        source, ((RankedState(move.target.mode, source.outcome and Outcome.WIN, reached), ()),)
+    )
 
 
 def _spread(oracle: Oracle, states: Expr) -> list[Point]:
@@ -290,7 +297,7 @@ def _steps(oracle: Oracle, mode: int, states: Expr, outcome: Outcome | None) -> 
         if isinstance(move.target, Goto):
             choices = list(_choices(oracle, move, move.is_legal, point))
             for choice in choices[:1] + choices[1:][-1:]:
-                yield _step(oracle, Spot(mode, outcome, choice), move)
+                yield _step(oracle, RankedState(mode, outcome, choice), move)
 
 
 def _choices(oracle: Oracle, move: Move, condition: Expr, point: Point) -> Iterator[Point]:

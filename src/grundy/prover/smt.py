@@ -5,7 +5,7 @@ import threading
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import z3
 
@@ -20,6 +20,9 @@ __all__ = ["UnknownError", "ask_z3", "ask_z3_for_fractions"]
 FIRST_FUEL = 0.3
 QUESTION_PRICE, CHARACTER_PRICE, STEP_PRICE = 2_000_000, 250, 250
 MAX_LIMIT = (1 << 32) - 1  # of Z3's parameters
+
+_Attempt: TypeAlias = tuple[Any, dict[str, int], float]
+"""A kind of solver, its settings, and the most fuel that it gets."""
 
 
 class UnknownError(Exception):
@@ -111,12 +114,13 @@ def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False
     """Return a solution, or None if Z3 says `unsat`. A quick question gets one short attempt."""
     script, symbols = _script(conditions)
     # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
-    attempts: tuple[tuple[Any, dict[str, int], float], ...] = (
-        (z3.SimpleSolver, {}, FIRST_FUEL),
-        (z3.SimpleSolver, {"arith.solver": 2}, budget.fuel_left / 4),
-        (z3.Solver, {}, math.inf),
-    )
-    attempts = attempts[: 1 if is_quick else None] if is_linear(*conditions) else attempts[::-2]
+    bare: _Attempt = z3.SimpleSolver, {}, FIRST_FUEL
+    simplex: _Attempt = z3.SimpleSolver, {"arith.solver": 2}, budget.fuel_left / 4
+    full: _Attempt = z3.Solver, {}, math.inf
+    if is_linear(*conditions):
+        attempts = [bare] if is_quick else [bare, simplex, full]
+    else:
+        attempts = [full, bare]
     for make, settings, fuel in attempts:
         solver = make(ctx=_own().context)
         for name, value in settings.items():

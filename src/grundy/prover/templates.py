@@ -21,14 +21,14 @@ from grundy.prover.move_conditions import Equations, descends, wins_at_once
 from grundy.prover.oracle import NoProofError, Oracle
 from grundy.results.outcome import Outcome
 
-__all__ = ["Sample", "Spot", "Template", "splits_for"]
+__all__ = ["RankedState", "Sample", "Template", "splits_for"]
 
 MAX_COEFFICIENT = 12
 FIT_FUEL = 1.0
 WHOLE_FUEL = 0.12
 
 
-class Spot(NamedTuple):
+class RankedState(NamedTuple):
     """A state; `outcome` is None if the ranking is to ignore outcomes."""
 
     mode: int
@@ -39,8 +39,8 @@ class Spot(NamedTuple):
 class Sample(NamedTuple):
     """The ranking must fall from `source` to one of the targets, and on to each of its replies."""
 
-    source: Spot
-    targets: tuple[tuple[Spot, tuple[Spot, ...]], ...]
+    source: RankedState
+    targets: tuple[tuple[RankedState, tuple[RankedState, ...]], ...]
 
 
 @dataclass(frozen=True)
@@ -106,13 +106,13 @@ class Template:
         slopes = f"{[*self.tests[mode], True][piece]} {level}" if self.is_shared else own
         return [*(f"{slopes} {name}" for name in self.ir.variables), f"{own} 1"]
 
-    def _at(self, spot: Spot) -> list[Expr]:
+    def _at(self, state: RankedState) -> list[Expr]:
         """Return the rank of a state, in terms of the unknown coefficients."""
-        tests = self.tests[spot.mode]
-        piece = next((i for i, test in enumerate(tests) if evaluate(test, spot.point)), len(tests))
-        factors = [*(spot.point[name] for name in self.ir.variables), 1]
+        tests = self.tests[state.mode]
+        piece = next((i for i, test in enumerate(tests) if evaluate(test, state.point)), len(tests))
+        factors = [*(state.point[name] for name in self.ir.variables), 1]
         names = (
-            self._unknowns(spot.mode, spot.outcome, piece, level) for level in range(self.levels)
+            self._unknowns(state.mode, state.outcome, piece, level) for level in range(self.levels)
         )
         return [combine(zip(map(var, level), factors, strict=True)) for level in names]
 

@@ -72,7 +72,7 @@ def _straightened(expr: Expr, counter: str, solution: Point, depth: int = 3) -> 
     """Yield expressions, linear in the counter, with about the same roots as `expr`."""
     for term, test, yes, no in branching(counter, expr):
         sides = (yes, no) if evaluate(test, solution) else (no, yes)
-        for side in sides[: 2 if depth > 0 else 1]:
+        for side in sides if depth > 0 else sides[:1]:
             yield from _straightened(replace(expr, {term: side}), counter, solution, depth - 1)
         return
     for atom, weight in linear_parts(expr)[1].items():

@@ -50,11 +50,11 @@ def descended(
     budget: Budget,
     *,
     wants_values: bool = False,
-    heir: dict[Option, Outcome] | None = None,
+    solved: dict[Option, Outcome] | None = None,
 ) -> NDArray[Any] | None:
     """Return the codes or nim-values of so many starts, as far as the time allows.
 
-    Or give up, and leave the outcomes that were found to the `heir`.
+    Or give up, and add the outcomes that were found to `solved`.
     """
     if game.blocking > 1:
         return None
@@ -66,8 +66,8 @@ def descended(
     except OutOfTimeError:
         pass
     except _UnfitError:
-        if heir is not None and not wants_values:
-            heir.update((state, OUTCOMES[code]) for state, code in descent.known.items())
+        if solved is not None and not wants_values:
+            solved.update((state, OUTCOMES[code]) for state, code in descent.known.items())
         return None
     return found
 

@@ -1,4 +1,4 @@
-"""Nim-values of octal games, by the method of sparse spaces (see `patterns.sparse`).
+"""Nim-values of octal games, by the method of sparse spaces (see the kernel's `sparse`).
 
 The rare heaps give every common option. The other splits are tried only while the least missing
 value is rare, 64 at a time for that one value.

@@ -10,7 +10,7 @@ from grundy.model.ir import IR
 from grundy.rules.vocabulary import Sum
 from grundy.solver.cells import CODES
 from grundy.solver.listed_starts import listed_positions
-from grundy.solver.packed.ahead import PACKED_CELLS
+from grundy.solver.packed.ahead import least_packed_cells
 from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.stores import Dense
 from grundy.solver.tabulator import Tabulator
@@ -25,7 +25,7 @@ def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> R
     if (
         tabulator.wants_values
         or not game.is_numeric
-        or (bound + 1) ** size < PACKED_CELLS[size > 1]
+        or (bound + 1) ** size < least_packed_cells(size)
     ):
         return None
     if (ir := problem.ir) is None or (starts := problem.exact_starts) is None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from grundy.errors import TooLargeError
+from grundy.errors import TooLargeError, counted
 from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
 from grundy.limits.budget import Budget, usable_memory
 from grundy.results.outcome import Outcome
@@ -77,7 +77,7 @@ def count_of(cells: NDArray[Any], code: int) -> int:
 def require_room(cells: int, bits_each: int, free: int, what: str, advice: str) -> None:
     if cells * bits_each > 8 * free:
         count = f"{cells:,}" if cells < 10**24 else f"about 10**{int(math.log10(cells))}"
-        each = f"{bits_each // 8} byte{'s' * (bits_each > 8)}" if bits_each > 1 else "1 bit"
+        each = counted(bits_each // 8, "byte") if bits_each > 1 else "1 bit"
         raise TooLargeError(
             f"a table of {count} states is larger than the {free / 1e9:.1f} GB of {what} that "
             f"is free ({each} a state); {advice}"
@@ -145,8 +145,9 @@ class Dense:
     def counts(self) -> Counts:
         if not self.has_values:
             return Counts(*(count_of(self.cells, CODES[outcome]) for outcome in OUTCOMES))
-        codes = (0, UNKNOWN_VALUE, NOT_A_START)[: 1 if self.cells.min(initial=0) == 0 else 3]
-        losses, unknown, others, *_ = *(count_of(self.cells, code) for code in codes), 0, 0
+        losses, unknown, others = count_of(self.cells, 0), 0, 0
+        if self.cells.min(initial=0) < 0:
+            unknown, others = count_of(self.cells, UNKNOWN_VALUE), count_of(self.cells, NOT_A_START)
         return Counts(losses, self.cells.size - losses - unknown - others, 0, unknown)
 
     @cached_property

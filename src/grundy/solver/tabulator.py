@@ -24,7 +24,7 @@ from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES, 
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.depth_first import Search
 from grundy.solver.descent import descended
-from grundy.solver.packed.ahead import PACKED_CELLS
+from grundy.solver.packed.ahead import least_packed_cells
 from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.reference import Reference
 from grundy.solver.stores import check_size, count_of, slices
@@ -142,8 +142,8 @@ class Tabulator:
         """Return the codes or nim-values of so many states, if the plainest solver applies."""
         if not self.is_one_off or (self.has_open_state() and not wants_values):
             return None
-        game, heir = self.problem.game, self.reference.outcomes
-        return descended(game, states, count, budget, wants_values=wants_values, heir=heir)
+        game, solved = self.problem.game, self.reference.outcomes
+        return descended(game, states, count, budget, wants_values=wants_values, solved=solved)
 
     def at_states(self, states: list[State], budget: Budget) -> list[Outcome]:
         """Return outcomes from a sweep of the box around some states, if it is not too large."""
@@ -257,7 +257,7 @@ class Tabulator:
 
     def _packed(self, ir: IR, box: Box, budget: Budget) -> Codes | None:
         """Once the sweep is compiled, it is the quicker for a while."""
-        least = PACKED_CELLS[len(box) > 1] * (1 if self._sweep is None else 16)
+        least = least_packed_cells(len(box)) * (1 if self._sweep is None else 16)
         if volume(box) < least or any(axis.start for axis in box) or self.is_unpacked:
             return None
         if (engine := engine_for(ir, tuple(map(len, box)), True)) is None:

@@ -71,9 +71,10 @@ def start_values(tabulator: Tabulator, bound: int, budget: Budget) -> Dense:
     if (cells := _compiled(tabulator, bound + 1, budget)) is None:
         cells = np.full(shape, UNKNOWN_VALUE, dtype=np.int32)
     first, *others = map(np.arange, shape)
-    for part in slices(shape) if problem.wheres else ():
-        columns = dict(zip(game.position, np.ix_(first[part], *others), strict=True))
-        cells[part][~problem.starts_among(columns)] = NOT_A_START
+    if problem.wheres:
+        for part in slices(shape):
+            columns = dict(zip(game.position, np.ix_(first[part], *others), strict=True))
+            cells[part][~problem.starts_among(columns)] = NOT_A_START
     if budget.seconds > 0 and cells.min() == UNKNOWN_VALUE:  # the real rules raise any errors
         check_size(count_of(cells, UNKNOWN_VALUE), BYTES_PER_SEARCHED_STATE)
         places, cells = np.argwhere(cells == UNKNOWN_VALUE), cells.astype(np.int32)

@@ -11,14 +11,17 @@ from grundy.rules.definition import Game
 from grundy.rules.vocabulary import Sum
 from grundy.solver.packed.row_kernels import run_bits, run_counts
 
-__all__ = ["PACKED_CELLS", "compiling_ahead"]
+__all__ = ["compiling_ahead", "least_packed_cells"]
 
-PACKED_CELLS = (1 << 12, 1 << 19)  # from here on bits pay: in one dimension, and in more
+
+def least_packed_cells(dimensions: int) -> int:
+    """Return the size of table from which one bit a position pays."""
+    return 1 << 12 if dimensions == 1 else 1 << 19
 
 
 def compiling_ahead(game: Game, bound: int) -> AbstractContextManager[None]:
     size = len(game.position)
     may_fit = game.is_numeric and not game.family and size > 1 and Sum not in game.words
-    if not may_fit or (bound + 1) ** size < PACKED_CELLS[1]:
+    if not may_fit or (bound + 1) ** size < least_packed_cells(size):
         return nullcontext()
     return compiling_meanwhile(run_counts if game.blocking > 1 else run_bits)

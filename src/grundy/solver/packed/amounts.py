@@ -55,7 +55,8 @@ def amounts_of(ir: IR, top: int) -> tuple[list[Amounts], Expr]:
         for found, is_made in _of_move(_upwards(move, *ir.variables), top, *ir.variables):
             if isinstance(move.target, Goto):
                 groups.setdefault(found.condition, []).append(found[1:])
-            wins += [is_made] * (move.target is WIN)
+            if move.target is WIN:
+                wins.append(is_made)
             has_move.append(is_made)
             if sum(len(taken) for parts in groups.values() for taken, _ in parts) > MAX_AMOUNTS:
                 raise UnfitError("there are too many amounts")

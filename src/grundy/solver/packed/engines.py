@@ -71,10 +71,11 @@ class Block(NamedTuple):
         codes = (self.frame.layout.unpacked(self.row, self.rows) ^ 1).view(np.int8)
         if not self.is_solved:
             codes[:] = UNKNOWN
-        for part in slices(codes.shape) if self.frame.starts is not True else ():
-            places = self.first + part.start + np.arange(len(codes[part]))
-            point = np.unravel_index(places, self.frame.layout.sides)
-            codes[part] = self.frame.masked(codes[part], point)
+        if self.frame.starts is not True:
+            for part in slices(codes.shape):
+                places = self.first + part.start + np.arange(len(codes[part]))
+                point = np.unravel_index(places, self.frame.layout.sides)
+                codes[part] = self.frame.masked(codes[part], point)
         return codes
 
     def losses(self) -> Sequence[NDArray[np.int64]]:

@@ -132,7 +132,7 @@ class Levels:
     def cells_before(self, row: int) -> int:
         count, is_inside = 0, True
         for x, side in zip(np.unravel_index(row, self.extents[:-1]), self.sides, strict=False):
-            count = count * side + min(int(x), side) * is_inside
+            count = count * side + (min(int(x), side) if is_inside else 0)
             is_inside = is_inside and int(x) < side
         return int(count * self.sides[-1])
 

@@ -81,7 +81,8 @@ class RowProgram:
         for slot, moves in zip(self._slots, self._moves, strict=True):
             for line in moves.lines:
                 yield line.offset, self._slots[line.mode] - slot
-                yield from [(line.direction, 0)] * (line.most != 1)
+                if line.most != 1:
+                    yield line.direction, 0
 
     def _layout(self, sides: Vector, may_skew: bool) -> Levels:
         vectors, found = list(self._vectors()), []

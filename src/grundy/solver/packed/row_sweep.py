@@ -89,7 +89,9 @@ class RowSolver:
         return sum(self._counted(self._program.wanted, first, stop))
 
     def _counted(self, cells: list[Stretch], first: int, stop: int) -> Iterator[int]:
-        for start in range(first, stop, 16 * BLOCK_ROWS) if cells else ():
+        if not cells:
+            return
+        for start in range(first, stop, 16 * BLOCK_ROWS):
             columns = self._columns(np.arange(start, min(start + 16 * BLOCK_ROWS, stop)))
             region = self._region(columns)
             for stretch in cells:
@@ -137,7 +139,9 @@ class RowSolver:
             self._planned = alongside(partial(self._plan, first), partial(kernel, run))
         places, self._planned = self._planned, self._planned[len(out) :]
         arguments = self._cells, out, self._kinds, places, places.shape[1], len(out), out.size
-        return kernel(run)(*arguments, *[self._needed] * (self._needed > 1))
+        if self._needed > 1:
+            return kernel(run)(*arguments, self._needed)
+        return kernel(run)(*arguments)
 
 
 def _ends(stretch: Stretch, columns: Columns, within: _Ends) -> _Ends:
