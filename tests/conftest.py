@@ -1,11 +1,14 @@
 import json
 import sys
 import textwrap
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from grundy.cli import run
+from grundy.limits import worker
+from grundy.limits.fuel import FUEL, spent
 
 settings.register_profile(
     "seeded",
@@ -33,6 +36,20 @@ def kind_of_worker(request):
 @pytest.fixture
 def without_fork(monkeypatch):
     monkeypatch.setattr("grundy.limits.worker.can_fork", lambda: False)
+
+
+@pytest.fixture
+def counted_clock(monkeypatch):
+    """Let time pass only as fuel is spent, so that a timeout always ends at the same step."""
+    if not worker.can_fork():
+        pytest.skip("only a forked worker inherits the clock")
+    monkeypatch.setattr(time, "monotonic", lambda: spent() / FUEL)
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Blame rules that never return after a second, however long the timeout is."""
+    monkeypatch.setattr("grundy.rules.watchdog.PATIENCE_SECONDS", 1)
 
 
 @pytest.fixture

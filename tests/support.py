@@ -13,7 +13,8 @@ import pytest
 import grundy
 from grundy.engine.solve import solve_game
 from grundy.lift.problem import Problem
-from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.budget import CHECK_PRICE, Budget, OutOfTimeError
+from grundy.limits.fuel import FUEL
 from grundy.rules.instances import Question
 
 ENDS = {grundy.WIN: "loss", grundy.LOSS: "win", grundy.DRAW: "draw"}
@@ -43,10 +44,18 @@ def solve_here(game, seconds=20, numeration=None, values=False, at=()):
     return findings[-1]
 
 
+def last_in_time(instance, checks):
+    """Return what a family's search has found when it has looked at its budget so often."""
+    results = []
+    with pytest.raises(OutOfTimeError):
+        results.extend(instance._solve(Question("g"), Budget().fueled(checks * CHECK_PRICE / FUEL)))
+    return results[-1]
+
+
 def with_slow(names, *slow):
     """Return the cases of a test, of which some run only with `-m slow`."""
     assert {*slow} <= {*names}
-    return [pytest.param(name, marks=[pytest.mark.slow] * (name in slow)) for name in names]
+    return [pytest.param(name, marks=pytest.mark.slow if name in slow else ()) for name in names]
 
 
 def starts(game, side):

@@ -34,9 +34,9 @@ def test_a_table_converts_indexes_and_saves(tmp_path):
     assert np.array_equal(np.load(tmp_path / "race.npy"), table)
 
 
-def test_a_table_that_runs_out_of_time_is_unknown_beyond_what_it_reached(rules_file):
-    slow = rules_file("import time\n@game\ndef g(n):\n    time.sleep(0.001)\n    if n: yield n - 1")
-    table = grundy.table(slow, 100_000, timeout=1)
+def test_a_table_that_runs_out_of_time_is_unknown_beyond_what_it_reached(rules_file, counted_clock):
+    unlifted = rules_file("@game\ndef g(n):\n    if n: yield eval('n') - 1")
+    table = grundy.table(unlifted, 100_000, timeout=0.2)
     assert table[1] == "win" and table[100_000] == "unknown"
 
 

@@ -30,9 +30,11 @@ BAD_RULES = {
 
 
 @pytest.mark.parametrize("source", BAD_RULES)
-def test_bad_rules_get_one_message_with_the_file(command, rules_file, source):
+def test_bad_rules_get_one_message_with_the_file(command, rules_file, source, request):
+    if "were still" in BAD_RULES[source]:
+        request.getfixturevalue("impatient")
     path = rules_file(source)
-    code, out, err = command("solve", path, "--timeout", 8)
+    code, out, err = command("solve", path)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert str(path) in err and BAD_RULES[source] in err
 

@@ -112,7 +112,9 @@ def test_the_file_is_read_only_as_far_as_it_is_answered(small_batches):
     assert next(read) <= 6
 
 
-def test_a_huge_position_early_in_the_file(command, tmp_path, rules_file, small_batches):
+def test_a_huge_position_early_in_the_file(
+    command, tmp_path, rules_file, small_batches, counted_clock
+):
     rules = rules_file("""
         @game
         def drop(row: tuple):
@@ -121,7 +123,7 @@ def test_a_huge_position_early_in_the_file(command, tmp_path, rules_file, small_
     """)
     lines = [(1, 2), tuple(range(60)), *((7,) * n for n in range(1, 13))]
     _, found, _ = command(
-        "solve", rules, "--at-file", listing(tmp_path, lines), "--json", "--timeout", 3
+        "solve", rules, "--at-file", listing(tmp_path, lines), "--json", "--timeout", 1
     )
     assert [it["outcome"] for it in found["positions"]] == ["loss", "unknown", *["win", "loss"] * 6]
 

@@ -77,12 +77,12 @@ def test_a_pattern_counts_and_lists_as_the_table_does(name, where, monkeypatch):
     assert_census_right(game, {1: 333, 2: 100}.get(len(game.position), 6), 60)
 
 
-def assert_census_right(game, bound, seconds):
+def assert_census_right(game, bound, fuel):
     census, table = (
-        census_by_proof(game, bound, Budget().within(seconds)),
+        census_by_proof(game, bound, Budget().fueled(fuel)),
         grundy.table(game, bound),
     )
-    if seconds == 60 or not isinstance(census, str):
+    if fuel == 60 or not isinstance(census, str):
         assert census.counts == (table.losses, table.wins, table.draws, 0)
         listed = (zip(*part, strict=True) for part in census.lost.members())
         assert list(itertools.chain(*listed)) == losses_of(game, bound)
@@ -134,7 +134,7 @@ def test_a_run_that_is_killed_goes_on_to_the_same_table(
     assert np.array_equal(np.load(path), grundy.table(game, bound, values=values).to_numpy())
 
 
-def test_a_draft_that_another_run_changed_is_not_resumed(tmp_path, command):
+def test_a_draft_that_another_run_changed_is_not_resumed(tmp_path, command, counted_clock):
     path = tmp_path / "losses.csv"
     arguments = (
         "table",
@@ -147,14 +147,12 @@ def test_a_draft_that_another_run_changed_is_not_resumed(tmp_path, command):
         "-o",
         path,
     )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grundy.solver.packed.row_sweep.BLOCK_CELLS", 1)
-        assert "goes on" in command(*arguments, "--timeout", 1.5)[2]
+    assert "goes on" in command(*arguments, "--timeout", 0.3)[2]
     (draft := tmp_path / ".losses.csv.part").write_bytes(draft.read_bytes().replace(b"1,2", b"2,2"))
     assert command(*arguments)[0] == 0 and path.read_text().startswith("x,y\n0,0\n1,2\n")
 
 
-def test_a_timeout_pauses_and_the_same_command_goes_on(tmp_path, command):
+def test_a_timeout_pauses_and_the_same_command_goes_on(tmp_path, command, counted_clock):
     arguments = (
         "table",
         "wythoff",
@@ -164,8 +162,8 @@ def test_a_timeout_pauses_and_the_same_command_goes_on(tmp_path, command):
         tmp_path / "saved",
         "--json",
     )
-    _, first, err = command(*arguments, "--timeout", 3)
-    _, second, _ = command(*arguments, "--timeout", 2.5)
+    _, first, err = command(*arguments, "--timeout", 0.5)
+    _, second, _ = command(*arguments, "--timeout", 0.4)
     assert "goes on" in err and first["positions"] > first["unknown"] > second["unknown"]
     code, _, err = command("table", "race", "--upto", 5, "--checkpoint", tmp_path / "saved")
     assert code == 2 and "another table" in err

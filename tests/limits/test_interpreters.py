@@ -143,15 +143,15 @@ def test_a_value_that_cannot_be_sent_is_named(rules_file):
         grundy.solve(path)
 
 
-def test_endless_rules_are_blamed_where_no_signal_can_interrupt_them(rules_file):
-    future = ThreadPoolExecutor(1).submit(grundy.table, rules_file(ENDLESS), 3, timeout=2)
+def test_endless_rules_are_blamed_where_no_signal_can_interrupt_them(rules_file, impatient):
+    future = ThreadPoolExecutor(1).submit(grundy.table, rules_file(ENDLESS), 3)
     with pytest.raises(grundy.GrundyError, match=r"rules.py, line [45]: .* running after 1 s"):
         future.result()
 
 
 def test_endless_rules_are_blamed_by_the_worker(rules_file):
     with pytest.raises(grundy.GrundyError, match=r"rules.py, line [45]: .* still running after"):
-        grundy.count_losses(rules_file(ENDLESS), 3, timeout=4)
+        grundy.count_losses(rules_file(ENDLESS), 3)
 
 
 def test_the_worker_fills_a_file_that_the_command_opened(command, tmp_path):

@@ -78,14 +78,16 @@ def test_everything_that_a_command_started_ends_with_it(rules_file, tmp_path, ki
     assert eventually(lambda: all(map(is_gone, map(int, (tmp_path / "pids").read_text().split()))))
 
 
-def test_a_job_that_ignores_its_budget_leaves_its_last_result(kind):
+def test_a_job_that_ignores_its_budget_leaves_its_last_result(kind, monkeypatch):
+    monkeypatch.setattr("grundy.limits.worker.FIRST_GRACE_SECONDS", 60)  # it may be slow to start
+
     def job(_budget):
         yield "rough"
         yield "better"
-        time.sleep(60)
+        time.sleep(9999)
         yield "best"
 
-    assert supervise(job, timeout=1) == "better"
+    assert supervise(job, timeout=0.01) == "better"
 
 
 def test_a_result_may_be_larger_than_the_pipe(kind):

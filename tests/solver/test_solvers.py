@@ -148,8 +148,8 @@ def test_a_large_table_of_wythoffs_game_has_the_golden_pairs():
     assert set(map(tuple, np.argwhere(grundy.table(game, 2000).to_numpy() == 0).tolist())) == pairs
 
 
-def test_endless_escape_is_unknown_not_a_draw():
-    table = grundy.table(define("@game\ndef g(n):\n    if n > 2: yield n + 1"), 5, timeout=2)
+def test_endless_escape_is_unknown_not_a_draw(counted_clock):
+    table = grundy.table(define("@game\ndef g(n):\n    if n > 2: yield n + 1"), 5, timeout=0.5)
     assert [outcome for _, outcome in table] == ["loss"] * 3 + ["unknown"] * 3
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from grundy.errors import GrundyError
 from grundy.limits.fuel import FUEL, spend, spent
 
-__all__ = ["Budget", "OutOfTimeError", "Progress", "usable_memory"]
+__all__ = ["CHECK_PRICE", "Budget", "OutOfTimeError", "Progress", "usable_memory"]
 
 CHECK_PRICE = 5_000  # so that a loop that does nothing but check ends too
 

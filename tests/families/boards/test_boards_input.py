@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from support import last_in_time
 
 import grundy
 from grundy import GrundyError
@@ -155,7 +156,7 @@ def test_every_early_answer_is_true_and_claims_no_more_than_is_known(monkeypatch
 
 
 def test_the_timeout_leaves_a_bound():
-    result = grundy.solve(grundy.load("mnk").using(m=9, n=9, k=5), timeout=0.3)
+    result = last_in_time(grundy.load("mnk").using(m=9, n=9, k=5)(), checks=12)
     assert (result.standing, result.outcome) == ("bounded", "unknown")
     assert result.details["safe_turns"] >= 8 and "the winner is not known" in str(result)
 

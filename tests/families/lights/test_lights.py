@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import last_in_time
 from tampering import tampered
 
 import grundy
@@ -188,7 +189,7 @@ def test_the_search_agrees_with_a_table_of_scores(seed):
 
 
 def test_a_search_that_is_cut_short_gives_a_bound():
-    result = grundy.solve(LeaderFollower(lambda a, b: -sum(a), 24, 1), timeout=0.2)
+    result = last_in_time(LeaderFollower(lambda a, b: -sum(a), 24, 1), checks=3)
     assert (result.standing, result.value, result.lower) == ("bounded", None, 0)
 
 
