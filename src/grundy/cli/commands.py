@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -13,7 +14,8 @@ from grundy.api.batches import Batch, solving_lazily
 from grundy.cli.answer_lists import AnswerList, json_text
 from grundy.cli.options import chosen_game, read_asked
 from grundy.cli.position_files import read_positions
-from grundy.cli.progress import progress_bar, run_with_progress
+from grundy.cli.progress import Display, run_with_progress
+from grundy.cli.unfinished import INTERRUPTED, interrupted, so_far
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
@@ -28,6 +30,7 @@ from grundy.rules.vocabulary import Sum
 __all__ = ["COMMANDS"]
 
 BAD_INPUT = 2
+CTRL_C = 130
 EXIT_CODES = {Verdict.PROVED: 0, Verdict.REFUTED: 1, Verdict.UNDECIDED: 3}
 
 
@@ -75,11 +78,20 @@ def solve(options: Namespace) -> int:
     if (options.moves or options.length) and not (options.at or options.at_file or options.sum):
         raise GrundyError("--moves and --length are about a position; give one with --at")
     _require_place_for(options.certificate)
-    answers = AnswerList(len(options.at), is_json=options.json)
+    answers, code = AnswerList(len(options.at), is_json=options.json), 0
+    job = partial(_solving, options)
     try:
-        with progress_bar() as report:
-            for result in stream(partial(_solving, options), options.timeout, report):
+        with closing(Display()) as display:
+            for result in stream(job, options.timeout, display.report, display.refresh):
+                if isinstance(result, Batch) and result.lines and sys.stdout.isatty():
+                    display.close()  # from here on the answers themselves show the progress
                 answers.take(result)
+                if answers.solution and not options.json:
+                    display.show(partial(so_far, answers.solution))
+    except KeyboardInterrupt:
+        if answers.solution is None:
+            raise
+        answers.solution, answers.why, code = interrupted(answers.solution), INTERRUPTED, CTRL_C
     except CrashError as crash:
         answers.solution, answers.why = jobs.after_crash(answers.solution, crash), str(crash)
     except GrundyError as error:
@@ -91,22 +103,32 @@ def solve(options: Namespace) -> int:
         raise OutOfTimeError(f"no answer within the timeout of {options.timeout:g} s")
     _save_certificate(answers.solution, options.certificate)
     answers.close()
-    return 0
+    return code
 
 
 def check(options: Namespace) -> int:
     is_value = options.value is not None
     claim = options.value if is_value else options.claim
     _require_place_for(options.certificate)
-    result = run_with_progress(
-        lambda budget: jobs.checking(
-            chosen_game(options), claim, options.numeration, is_value, budget
-        ),
-        options.timeout,
-    )
+
+    def job(budget: Budget) -> Iterator[Check]:
+        return jobs.checking(chosen_game(options), claim, options.numeration, is_value, budget)
+
+    result = None
+    try:
+        with closing(Display()) as display:
+            for result in stream(job, options.timeout, display.report, display.refresh):
+                if not options.json:
+                    display.show(partial(so_far, result))
+        assert result is not None
+        code = EXIT_CODES[result.verdict]
+    except KeyboardInterrupt:
+        if result is None:
+            raise
+        result, code = interrupted(result), CTRL_C
     _save_certificate(result, options.certificate)
     _print(result, options)
-    return EXIT_CODES[result.verdict]
+    return code
 
 
 def verify(options: Namespace) -> int:

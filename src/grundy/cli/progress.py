@@ -1,54 +1,72 @@
-"""A progress bar for long work, on a terminal only."""
+"""What a terminal shows during long work: a progress bar, below the best answer so far.
+
+It is all erased at the end. Rich is loaded only when something is due, so quick work never waits.
+"""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, TypeVar
 
 from grundy.limits.budget import Budget, Progress
 from grundy.limits.worker import supervise
 
-__all__ = ["progress_bar", "run_with_progress"]
+if TYPE_CHECKING:
+    from grundy.cli.live_panel import LivePanel
+
+__all__ = ["Display", "progress_bar", "run_with_progress"]
 
 T = TypeVar("T")
 
 DELAY_SECONDS = 1.0
+ANSWER_DELAY_SECONDS = 0.3
+
+
+class Display:
+    def __init__(self) -> None:
+        self._is_open = sys.stderr.isatty()
+        self._due = time.monotonic() + DELAY_SECONDS
+        self._progress: Progress | None = None
+        self._new_answer: Callable[[], str] | None = None
+        self._panel: LivePanel | None = None
+
+    def report(self, progress: Progress) -> None:
+        self._progress = progress
+        self.refresh()
+
+    def show(self, answer: Callable[[], str]) -> None:
+        """Replace the answer, unless it will go to a pipe. Its text is made only if it is shown."""
+        if self._is_open and sys.stdout.isatty():
+            self._due = min(self._due, time.monotonic() + ANSWER_DELAY_SECONDS)
+            self._new_answer = answer
+            self.refresh()
+
+    def refresh(self) -> None:
+        has_content = self._progress or self._new_answer
+        if not self._is_open or not has_content or time.monotonic() < self._due:
+            return
+        if self._panel is None:
+            from grundy.cli.live_panel import LivePanel
+
+            self._panel = LivePanel()
+        if self._new_answer:
+            self._panel.set_answer(self._new_answer())
+            self._new_answer = None
+        self._panel.set_progress(self._progress or Progress("searching"))
+
+    def close(self) -> None:
+        self._is_open = False
+        if self._panel:
+            self._panel.erase()
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Progress], None]]:
-    started = time.monotonic()
-    shown: list[Any] = []
-    with ExitStack() as stack:
-
-        def report(progress: Progress) -> None:
-            if not sys.stderr.isatty() or time.monotonic() - started < DELAY_SECONDS:
-                return
-            if not shown:
-                bar = stack.enter_context(_new_bar())
-                shown.extend((bar, bar.add_task("")))
-            bar, task = shown
-            bar.tasks[task].total = progress.total  # `update` cannot go back to "no total"
-            bar.update(task, description=progress.task, completed=progress.done)
-
-        yield report
+    with closing(Display()) as display:
+        yield display.report
 
 
 def run_with_progress(job: Callable[[Budget], Iterator[T]], timeout: float | None) -> T:
     with progress_bar() as report:
         return supervise(job, timeout, report)
-
-
-def _new_bar() -> Any:
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}"),
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-    )
-    return progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    )

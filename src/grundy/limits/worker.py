@@ -21,6 +21,7 @@ __all__ = ["CrashError", "require_timeout", "stream", "supervise"]
 
 T = TypeVar("T")
 
+IDLE_SECONDS = 0.1
 GRACE_SECONDS = 0.5
 FIRST_GRACE_SECONDS = 2.0  # a late answer is better than none
 
@@ -42,14 +43,20 @@ def supervise(
 
 
 def stream(
-    job: Job[T], timeout: float | None, report: Callable[[Progress], None] = lambda _: None
+    job: Job[T],
+    timeout: float | None,
+    report: Callable[[Progress], None] = lambda _: None,
+    on_idle: Callable[[], None] = lambda: None,
 ) -> Iterator[T]:
-    """Yield each result of `job` as it comes, until the job ends or `timeout` seconds pass."""
+    """Yield each result of `job` as it comes, until the job ends or `timeout` seconds pass.
+
+    While the job sends nothing, `on_idle` is called several times a second.
+    """
     require_timeout(timeout)
     budget = Budget(report=report).within(timeout)
     has_result = False
     try:
-        for result in _results(job, budget):
+        for result in _results(job, budget, on_idle):
             has_result = True
             yield result
     except OutOfTimeError:
@@ -61,7 +68,7 @@ def stream(
             ) from None
 
 
-def _results(job: Job[T], budget: Budget) -> Iterator[T]:
+def _results(job: Job[T], budget: Budget, on_idle: Callable[[], None]) -> Iterator[T]:
     if can_fork():
         worker = forked(job, budget.end)
     else:
@@ -70,18 +77,21 @@ def _results(job: Job[T], budget: Budget) -> Iterator[T]:
         worker = employed(job, budget.end)
     remains, error = Remains.CHILDREN, None  # the worst case, until the worker says otherwise
     try:
-        remains, error = yield from _listen(worker.pipe, budget)
+        remains, error = yield from _listen(worker.pipe, budget, on_idle)
     finally:
         worker.dismiss(remains)
     if error:
         raise error
 
 
-def _listen(pipe: int, budget: Budget) -> Generator[Any, None, tuple[Remains, Exception | None]]:
+def _listen(
+    pipe: int, budget: Budget, on_idle: Callable[[], None]
+) -> Generator[Any, None, tuple[Remains, Exception | None]]:
     """Yield the results; then return what the job has left behind, and its error if it failed."""
     grace, delay = FIRST_GRACE_SECONDS, 0.0
     while (seconds := budget.seconds + grace + delay) > 0 or is_ready(pipe):
-        if not is_ready(pipe, max(0, min(seconds, 1))):
+        if not is_ready(pipe, max(0, min(seconds, IDLE_SECONDS))):
+            on_idle()
             continue
         try:
             kind, content = receive(pipe)
