@@ -11,7 +11,6 @@ ranking    a measure that falls as the winner plays, and so shows that play ends
 standing   how far an answer can be trusted: proved, conjectured, computed, bounded or simulated
 """
 
-import importlib as _importlib
 import typing as _typing
 
 from grundy.api import (
@@ -38,22 +37,26 @@ if _typing.TYPE_CHECKING:
     from grundy.api.plots import plot
     from grundy.api.reports import report
 else:
-    # These load when first used, so that every other command starts sooner.
-    _LATER = {
-        "compare": "compare_jobs",
-        "explain": "explanations",
-        "export": "exports",
-        "plot": "plots",
-        "report": "reports",
-    }
 
     def __getattr__(name):
-        if name not in _LATER:
-            raise AttributeError(f"module 'grundy' has no attribute {name!r}")
-        return getattr(_importlib.import_module(f"grundy.api.{_LATER[name]}"), name)
+        """Load these when they are first used, so that every other command starts sooner."""
+        match name:
+            case "compare":
+                from grundy.api.compare_jobs import compare as function
+            case "explain":
+                from grundy.api.explanations import explain as function
+            case "export":
+                from grundy.api.exports import export as function
+            case "plot":
+                from grundy.api.plots import plot as function
+            case "report":
+                from grundy.api.reports import report as function
+            case _:
+                raise AttributeError(f"module 'grundy' has no attribute {name!r}")
+        return function
 
     def __dir__():
-        return [*globals(), *_LATER]
+        return sorted({*globals(), *__all__})
 
 
 list = list_games

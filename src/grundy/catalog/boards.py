@@ -91,7 +91,8 @@ def polyomino(
 def sim(*, n: int = 6, k: int = 3, rule: Rule = "avoidance") -> Instance:
     """Claim the edges between n points. The first to own all edges between some k of them, at
     first a triangle, loses."""
-    from grundy.families.boards.board import MAX_SETS, Board
+    from grundy.families.boards.board import Board
+    from grundy.families.boards.board_setup import MAX_SETS
 
     require_whole(2, 45, n=n, k=k)
     if math.comb(n, k) > MAX_SETS:

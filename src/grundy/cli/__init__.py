@@ -7,9 +7,8 @@ import signal
 import sys
 import traceback
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
 from grundy.cli.outputs import require_safe_outputs
@@ -19,18 +18,6 @@ from grundy.errors import GrundyError
 
 __all__ = ["main", "run"]
 
-# A command loads only its own module, so that it starts sooner.
-MODULES = {
-    "table": "table_command",
-    "survey": "survey_command",
-    "export": "export_command",
-    "explain": "explain_command",
-    "plot": "plot_command",
-    "report": "report_command",
-    "play": "play_command",
-    "compare": "compare_command",
-    "new": "new_command",
-}
 BAD_INPUT = 2
 INTERNAL_FAULT = 70  # not 1, which would read as "refuted"
 
@@ -66,9 +53,41 @@ def _carry_out(arguments: Sequence[str]) -> int:
     require_safe_outputs(options)
     if _only_prints(options):
         stop_when_unread()
-    module = import_module(f"grundy.cli.{MODULES.get(options.command, 'commands')}")
-    code: int = module.COMMANDS[options.command](options)
-    return code
+    return _command(options.command)(options)
+
+
+def _command(name: str) -> Callable[[Namespace], int]:
+    """Load only this command's module, so that it starts sooner."""
+    match name:
+        case "solve":
+            from grundy.cli.commands import solve as command
+        case "check":
+            from grundy.cli.commands import check as command
+        case "verify":
+            from grundy.cli.commands import verify as command
+        case "list":
+            from grundy.cli.commands import list_catalog as command
+        case "table":
+            from grundy.cli.table_command import table as command
+        case "survey":
+            from grundy.cli.survey_command import survey as command
+        case "export":
+            from grundy.cli.export_command import export as command
+        case "explain":
+            from grundy.cli.explain_command import explain as command
+        case "plot":
+            from grundy.cli.plot_command import plot as command
+        case "report":
+            from grundy.cli.report_command import report as command
+        case "play":
+            from grundy.cli.play_command import play as command
+        case "compare":
+            from grundy.cli.compare_command import compare as command
+        case "new":
+            from grundy.cli.new_command import new as command
+        case _:
+            raise AssertionError(f"the parser knows a command {name} that has no module")
+    return command
 
 
 def _only_prints(options: Namespace) -> bool:

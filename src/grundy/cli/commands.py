@@ -27,7 +27,7 @@ from grundy.results.verification import Verification
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
 
-__all__ = ["COMMANDS"]
+__all__ = ["check", "list_catalog", "solve", "verify"]
 
 BAD_INPUT = 2
 CTRL_C = 130
@@ -149,11 +149,3 @@ def list_catalog(options: Namespace) -> int:
     as_json = json.dumps({"games": [entry.to_json() for entry in entries]})
     print(as_json if options.json else "\n\n".join(map(str, entries)))
     return 0
-
-
-COMMANDS = {
-    "solve": solve,
-    "check": check,
-    "verify": verify,
-    "list": list_catalog,
-}

@@ -12,7 +12,7 @@ from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game, suggest
 
-__all__ = ["COMMANDS"]
+__all__ = ["compare"]
 
 EXIT_CODES = {"same": 0, "different": 1, "undecided": 3}
 
@@ -44,6 +44,3 @@ def compare(options: Namespace) -> int:
     result = run_with_progress(job, options.timeout)
     print(json.dumps(result.to_json()) if options.json else result)
     return EXIT_CODES[result.verdict]
-
-
-COMMANDS = {"compare": compare}

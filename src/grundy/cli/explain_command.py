@@ -14,7 +14,7 @@ from grundy.limits.budget import Budget
 from grundy.render.explanations.explanation import Explanation
 from grundy.rules.instances import Question
 
-__all__ = ["COMMANDS"]
+__all__ = ["explain"]
 
 FORMATS = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".tex": "latex"}
 
@@ -47,6 +47,3 @@ def explain(options: Namespace) -> int:
     else:
         print(f"wrote {output} ({result.standing})\n" if output else text, end="")
     return 0
-
-
-COMMANDS = {"explain": explain}

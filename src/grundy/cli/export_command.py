@@ -17,7 +17,7 @@ from grundy.limits.budget import Budget
 from grundy.readers.text_files import read_bytes
 from grundy.results.export import Export
 
-__all__ = ["COMMANDS"]
+__all__ = ["export"]
 
 UNDECIDED = 3
 _IMPORT = rb"^\W*(from|import) +grundy\b"
@@ -62,6 +62,3 @@ def _holds_rules(path: Path) -> bool:
 
 def _print(result: Export, options: Namespace) -> None:
     print(json.dumps(result.to_json()) if options.json else result)
-
-
-COMMANDS = {"export": export}

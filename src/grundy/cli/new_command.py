@@ -10,7 +10,7 @@ from pathlib import Path
 import grundy
 from grundy.errors import GrundyError, shorten
 
-__all__ = ["COMMANDS"]
+__all__ = ["new"]
 
 MAX_NAME = 64
 TEMPLATE = '''\
@@ -90,6 +90,3 @@ def new(options: Namespace) -> int:
     told = f"wrote {path}; put your rules in it, and run: grundy solve {shlex.quote(str(path))}"
     print(json.dumps({"game": path.stem, "file": str(path)}) if options.json else told)
     return 0
-
-
-COMMANDS = {"new": new}

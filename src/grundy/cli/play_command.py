@@ -20,7 +20,7 @@ from grundy.readers.text_files import decode
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 
-__all__ = ["COMMANDS"]
+__all__ = ["play"]
 
 
 def _loaded(options: Namespace) -> Game:
@@ -95,6 +95,3 @@ def play(options: Namespace) -> int:
     if options.json:
         print(json.dumps(match.to_json()))
     return code
-
-
-COMMANDS = {"play": play}

@@ -13,7 +13,7 @@ from grundy.files import require_writable
 from grundy.limits.budget import Budget
 from grundy.readers.typed_values import read_value
 
-__all__ = ["COMMANDS"]
+__all__ = ["plot"]
 
 
 def plot(options: Namespace) -> int:
@@ -32,6 +32,3 @@ def plot(options: Namespace) -> int:
     save(file, picture)
     print(json.dumps({"file": str(file)}) if options.json else f"saved {file}")
     return 0
-
-
-COMMANDS = {"plot": plot}

@@ -12,7 +12,7 @@ from grundy.cli.outputs import protect_game
 from grundy.cli.progress import run_with_progress
 from grundy.limits.budget import Budget
 
-__all__ = ["COMMANDS"]
+__all__ = ["report"]
 
 
 def report(options: Namespace) -> int:
@@ -28,6 +28,3 @@ def report(options: Namespace) -> int:
     as_json = json.dumps({"file": str(file), "standing": page.standing})
     print(as_json if options.json else f"saved {file}; the answer is {page.standing}")
     return 0
-
-
-COMMANDS = {"report": report}

@@ -26,7 +26,7 @@ from grundy.surveys.ranges import is_range, read_range, require_few
 from grundy.surveys.survey_file import Sheet, write_csv
 from grundy.surveys.survey_plan import MARK, RESULTS, Plan, Row
 
-__all__ = ["COMMANDS"]
+__all__ = ["survey"]
 
 LOADING_SECONDS = 60
 MAX_WORKERS = 1_024
@@ -143,6 +143,3 @@ def _report(options: Namespace, rows: list[Row], solved: int) -> None:
     text = ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds if counts[kind])
     text += f"; {len(rows) - solved:,} were in the file already" * (solved < len(rows))
     print(f"{len(rows):,} rule sets: {text}", file=None if options.output else sys.stderr)
-
-
-COMMANDS = {"survey": survey}

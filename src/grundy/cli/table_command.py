@@ -18,7 +18,7 @@ from grundy.limits.budget import Budget
 from grundy.readers.typed_values import read_value
 from grundy.rules.watchdog import watching
 
-__all__ = ["COMMANDS"]
+__all__ = ["table"]
 
 SWITCH_SECONDS = 1e-4  # a thread that compiles waits this long for Python after each call of LLVM
 
@@ -113,6 +113,3 @@ def _job(
             raise GrundyError(f"the table cannot be written: {error.strerror or error}") from None
     text = json.dumps(result.to_json()) if options.json else str(result)
     yield "], " + text[1:] if is_inline else text, tabling.is_paused
-
-
-COMMANDS = {"table": table}

@@ -160,7 +160,9 @@ class Table(Count):
     def _repr_html_(self) -> str | None:
         from grundy.render.plots.notebook import table_html
 
-        return table_html(self, "\n".join(self._heading()))
+        return table_html(
+            self.game, self.scope, self._shape, self._store, "\n".join(self._heading())
+        )
 
     def __str__(self) -> str:
         return "\n".join([*self._heading(), "", *self._picture()])

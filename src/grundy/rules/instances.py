@@ -1,7 +1,7 @@
 """One game of a family, such as a board or an order, and what can be asked of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from grundy.results.claim_check import Check
     from grundy.results.export import Export
     from grundy.results.result import Result
-    from grundy.rules.definition import Where
 
 __all__ = ["Instance", "Question"]
 
@@ -47,7 +46,7 @@ class Instance(ABC):
     def _solve(self, question: Question, budget: Budget) -> Iterator["Result"]: ...
 
     def _check(
-        self, question: Question, claim: "Where", is_value: bool, budget: Budget
+        self, question: Question, claim: Callable[..., object] | str, is_value: bool, budget: Budget
     ) -> Iterator["Check"]:
         raise GrundyError(f"{question.name} is one game, with no sizes to make a claim about")
 

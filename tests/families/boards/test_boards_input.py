@@ -132,7 +132,7 @@ def test_a_bad_board(changes, message):
     ],
 )
 def test_a_refusal(command, monkeypatch, line, message):
-    monkeypatch.setattr("grundy.families.boards.board.MAX_SETS", 5000)
+    monkeypatch.setattr("grundy.families.boards.board_setup.MAX_SETS", 5000)
     code, _, error = command(*line.split())
     assert code == 2 and message in error
 

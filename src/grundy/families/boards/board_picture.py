@@ -6,14 +6,14 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from grundy.families.boards.board_results import solve_board
+from grundy.families.boards.board_setup import BoardSetup
 from grundy.families.boards.position import BLACK, WHITE, cells_of
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.instances import Question
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from grundy.families.boards.board import Board
 
 __all__ = ["draw_board"]
 
@@ -33,10 +33,10 @@ def _on_grid(cells: Sequence[Hashable], is_slanted: bool) -> list[complex] | Non
     return places
 
 
-def draw_board(board: "Board", question: Question, figure: "Figure", budget: Budget) -> None:
+def draw_board(board: BoardSetup, question: Question, figure: "Figure", budget: Budget) -> None:
     from matplotlib.patches import Circle, Polygon
 
-    results = board._solve(question, budget.within(min(SOLVING_SECONDS, budget.seconds / 4)))
+    results = solve_board(board, question, budget.within(min(SOLVING_SECONDS, budget.seconds / 4)))
     best = next(results)
     with suppress(OutOfTimeError):
         for result in results:

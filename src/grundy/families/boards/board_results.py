@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from grundy.errors import counted
+from grundy.families.boards.board_setup import BoardSetup
 from grundy.families.boards.forced_wins import Engine, Knowledge, deciding, openings_of
 from grundy.families.boards.position import BLACK, NAMES, WHITE
 from grundy.families.boards.qbf import Quantified
@@ -16,13 +16,10 @@ from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 
-if TYPE_CHECKING:
-    from grundy.families.boards.board import Board
-
-__all__ = ["answering"]
+__all__ = ["solve_board"]
 
 
-def answering(board: "Board", question: Question, budget: Budget) -> Iterator[Result]:
+def solve_board(board: BoardSetup, question: Question, budget: Budget) -> Iterator[Result]:
     position = board._position()
     symmetry = symmetry_of(position)
     openings = openings_of(position, symmetry)
@@ -50,7 +47,7 @@ def answering(board: "Board", question: Question, budget: Budget) -> Iterator[Re
         yield result
 
 
-def _scope(board: "Board") -> str:
+def _scope(board: BoardSetup) -> str:
     goal = "path" if board._neighbours else "set"
     stones, openings = sum(board._stones).bit_count(), board._first_moves
     parts = [
@@ -62,7 +59,7 @@ def _scope(board: "Board") -> str:
     return f"{board._rule} with {', '.join(parts)} and {counted(len(board._turns), 'turn')}"
 
 
-def _result(blank: Result, board: "Board", known: Knowledge, symmetry: Symmetry) -> Result:
+def _result(blank: Result, board: BoardSetup, known: Knowledge, symmetry: Symmetry) -> Result:
     if not known.is_complete:
         safe = known.earliest[0] - 1
     else:

@@ -7,17 +7,14 @@ import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpq, fmpz_poly
 
 from grundy.families.chance.chances import INFINITE, NARROW, Chances, Figure
 from grundy.families.chance.linear_systems import Rational, fraction
+from grundy.families.chance.race_pile import Pile
 from grundy.limits.budget import Budget
-
-if TYPE_CHECKING:
-    from grundy.families.chance.chance_race import Pile
 
 __all__ = ["bounded_race", "exact_race"]
 
@@ -26,7 +23,7 @@ NEGLIGIBLE = 1e-30
 SLACK = 1e-18  # more than all that is dropped as negligible, or lost to underflow
 
 
-def _waiting(pile: "Pile") -> Iterator[Rational]:
+def _waiting(pile: Pile) -> Iterator[Rational]:
     """Yield P(T > k) for k = 1, 2, ..., where every step is positive."""
     scale = math.lcm(*(chance.denominator for _, chance in pile.steps))
     least, weights = pile.steps[0][0], dict(pile.steps)
@@ -38,7 +35,7 @@ def _waiting(pile: "Pile") -> Iterator[Rational]:
         yield fmpq(counts(1), total)
 
 
-def exact_race(first: "Pile", second: "Pile", budget: Budget) -> Chances:
+def exact_race(first: Pile, second: Pile, budget: Budget) -> Chances:
     if first == second:
         mine, theirs = itertools.tee(_waiting(first))
     else:
@@ -61,7 +58,7 @@ class _Spread:
     error of each, in units of 2**-52.
     """
 
-    def __init__(self, pile: "Pile") -> None:
+    def __init__(self, pile: Pile) -> None:
         self.pile, self.mass, self.least = pile, np.ones(1), pile.start
         self.waiting, self.arrived, self.roundings, self.work = 1.0, 0.0, 0, 0
         self._steps = [(step - pile.steps[0][0], float(chance)) for step, chance in pile.steps]
@@ -111,7 +108,7 @@ class _Spread:
         return min(self.waiting, float(self.mass.max()) * float(rise))
 
 
-def _decay(pile: "Pile") -> float:
+def _decay(pile: Pile) -> float:
     """Return a small z <= 1 with E[z ** -step] <= 1, by more than rounding could explain."""
     low, high = 0.0, 1.0
     for _ in range(40):
@@ -122,7 +119,7 @@ def _decay(pile: "Pile") -> float:
     return high
 
 
-def bounded_race(first: "Pile", second: "Pile", budget: Budget) -> Iterator[Chances]:
+def bounded_race(first: Pile, second: Pile, budget: Budget) -> Iterator[Chances]:
     """Yield ever closer bounds: what is decided so far, and what may become of the rest."""
     mine = _Spread(first)
     theirs = mine if first == second else _Spread(second)

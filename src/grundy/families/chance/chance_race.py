@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.chance.chance_rules import METHODS, ChanceRules, method_of
 from grundy.families.chance.chances import draw_chances, latest
+from grundy.families.chance.race_pile import Pile
 from grundy.families.chance.weights import probabilities
 from grundy.limits.budget import Budget
 from grundy.results.result import Result
@@ -20,7 +21,7 @@ from grundy.rules.vocabulary import WIN, Chance
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Pile", "Race"]
+__all__ = ["Race"]
 
 MAX_TARGET = 10**6
 MAX_STEP = 10**4
@@ -28,26 +29,6 @@ EXACT_TARGET = 2_000
 EXACT_CHAIN = 1_000  # states
 
 Steps = Mapping[int, Any] | Iterable[int]
-
-
-class Pile(NamedTuple):
-    steps: tuple[tuple[int, Fraction], ...]  # rising, each with its probability
-    target: int
-    start: int
-    floor: bool
-
-    @property
-    def drift(self) -> Fraction:
-        return sum((step * chance for step, chance in self.steps), Fraction(0))
-
-    @property
-    def is_finite(self) -> bool:
-        return self.floor or self.steps[0][0] >= 0
-
-    def __str__(self) -> str:
-        is_even = len({chance for _, chance in self.steps}) == 1
-        steps = ", ".join(f"{step}" + f": {p}" * (not is_even) for step, p in self.steps)
-        return f"steps {{{steps}}} from {self.start} to {self.target}"
 
 
 class Race(Instance):

@@ -150,7 +150,7 @@ class Exact:
         waiting = [[*kept]]
         while waiting:
             self._budget.check()
-            for part in [*components(waiting.pop(), successors)]:
+            for part in components(waiting.pop(), successors):
                 inside, count = {*part}, sum(len(kept[state]) for state in part)
                 for state in part:
                     kept[state] = [

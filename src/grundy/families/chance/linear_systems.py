@@ -1,12 +1,14 @@
 """Strongly connected components, and sparse linear equations in rationals."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
+from grundy.families.chance.bound_kernels import order_states
 from grundy.limits.budget import Budget
 
 __all__ = ["Rational", "components", "fraction", "rational", "reaching", "solve_equations"]
@@ -22,38 +24,25 @@ def fraction(number: Rational) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def components(
-    roots: Iterable[int], successors: Callable[[int], Iterable[int]]
-) -> Iterator[list[int]]:
-    """Yield the components that the roots reach, each after all that it reaches (Tarjan)."""
-    done = 1 << 62
-    low: dict[int, int] = {}
-    stack: list[int] = []
-    for root in roots:
-        if root in low:
-            continue
-        low[root] = 0
-        stack.append(root)
-        path = [(root, 0, iter(successors(root)))]
-        while path:
-            node, depth, following = path[-1]
-            for other in following:
-                if other not in low:
-                    low[other] = len(stack)
-                    path.append((other, len(stack), iter(successors(other))))
-                    stack.append(other)
-                    break
-                if low[other] < low[node]:
-                    low[node] = low[other]
-            else:
-                path.pop()
-                if low[node] < depth:
-                    low[path[-1][0]] = min(low[path[-1][0]], low[node])
-                    continue
-                component = stack[depth:]
-                del stack[depth:]
-                low.update(dict.fromkeys(component, done))
-                yield component
+def components(roots: Iterable[int], successors: Callable[[int], Iterable[int]]) -> list[list[int]]:
+    """Return the components that the roots reach, each after all that it reaches."""
+    nodes = [*dict.fromkeys(roots)]
+    numbers, count = {node: number for number, node in enumerate(nodes)}, len(nodes)
+    first_edge, targets = [0], []
+    for node in nodes:  # the list grows as nodes are reached
+        for other in successors(node):
+            if other not in numbers:
+                numbers[other] = len(nodes)
+                nodes.append(other)
+            targets.append(2 * numbers[other])
+        first_edge.append(len(targets))
+    size = len(nodes)
+    work = memoryview(array("q", [0]) * (6 * size))
+    order_states(first_edge, targets, range(count), count, work, size)  # not worth compiling
+    parts: dict[int, list[int]] = {}
+    for number in reversed(work[:size]):
+        parts.setdefault(work[size + number], []).append(nodes[number])
+    return [parts[key] for key in sorted(parts)]
 
 
 def reaching(goals: Iterable[int], edges: Iterable[tuple[int, int]]) -> set[int]:

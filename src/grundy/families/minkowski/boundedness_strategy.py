@@ -1,21 +1,18 @@
 """A's strategy in the boundedness game."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grundy.errors import GrundyError, shorten
 from grundy.families.coordinates import Point, written
 from grundy.families.minkowski.shapes import Moves, dot, read_point
 from grundy.limits.budget import Budget
 
-if TYPE_CHECKING:
-    from grundy.families.minkowski.minkowski_game import Minkowski
-
-__all__ = ["Strategy", "radius_of"]
+__all__ = ["WeightStrategy", "radius_of"]
 
 
 def radius_of(moves: Moves) -> Fraction:
-    """Return how far from the start, in any coordinate, `Strategy` lets the position get.
+    """Return how far from the start, in any coordinate, `WeightStrategy` lets the position get.
 
     The position is the sum of weight times corner, less that of credit times point. A move gains
     weight only when it is the lightest, so none weighs more than 1 or less than 1 - n. A corner
@@ -31,26 +28,14 @@ def radius_of(moves: Moves) -> Fraction:
     )
 
 
-class Strategy:
-    """Plays for A in a boundedness game that A wins. It remembers the play so far.
+class WeightStrategy:
+    """Keeps B's picks as weights on the corners of A's moves, and names the lightest move.
 
-    In each round `move` is the place in the list of the move that A names. Tell `answer` the point
-    of it that B picked and the move that B names, and it returns A's point of that move.
-
-    >>> from grundy.families.minkowski import Minkowski
-    >>> a = Strategy(Minkowski([[1, 2], [-2, -1]]))
-    >>> a.move, a.answer(2), a.move
-    (0, (Fraction(0, 1),), 1)
+    B must have no direction of escape.
     """
 
-    def __init__(self, game: "Minkowski") -> None:
-        from grundy.families.minkowski.boundedness import find_escape
-
-        self._moves = moves = game._moves
-        if game._safe is not None:
-            raise GrundyError("a Strategy is for boundedness; for safety see the result's regions")
-        if escape := find_escape(moves, Budget()):
-            raise GrundyError(f"A has no strategy: B escapes along {written(escape.direction)}")
+    def __init__(self, moves: Moves) -> None:
+        self._moves = moves
         self._weights = [[Fraction(0)] * len(move.points) for move in moves.a]
         self._credits = [[Fraction(0)] * len(move.points) for move in moves.b]
         self._balances: dict[tuple[int, ...], list[tuple[Fraction, ...]]] = {}

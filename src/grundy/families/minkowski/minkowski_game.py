@@ -5,8 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from grundy.errors import counted
-from grundy.families.coordinates import read_count
+from grundy.errors import GrundyError, counted
+from grundy.families.coordinates import read_count, written
+from grundy.families.minkowski.boundedness_strategy import WeightStrategy
 from grundy.families.minkowski.shapes import Moves, Shape, read_point, read_shapes
 from grundy.limits.budget import Budget
 from grundy.results.result import Result
@@ -15,7 +16,7 @@ from grundy.rules.instances import Instance, Question
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Minkowski"]
+__all__ = ["Minkowski", "Strategy"]
 
 MAX_ROUNDS = 10**6
 
@@ -67,6 +68,27 @@ class Minkowski(Instance):
         from grundy.families.minkowski.minkowski_picture import draw_play, draw_regions
 
         if self._safe is None:
-            draw_play(figure, self, budget)
+            draw_play(figure, self._moves, self._start, budget)
         else:
             draw_regions(figure, self._moves, self._safe, self._start, self._rounds, budget)
+
+
+class Strategy(WeightStrategy):
+    """Plays for A in a boundedness game that A wins. It remembers the play so far.
+
+    In each round `move` is the place in the list of the move that A names. Tell `answer` the point
+    of it that B picked and the move that B names, and it returns A's point of that move.
+
+    >>> a = Strategy(Minkowski([[1, 2], [-2, -1]]))
+    >>> a.move, a.answer(2), a.move
+    (0, (Fraction(0, 1),), 1)
+    """
+
+    def __init__(self, game: Minkowski) -> None:
+        from grundy.families.minkowski.boundedness import find_escape
+
+        if game._safe is not None:
+            raise GrundyError("a Strategy is for boundedness; for safety see the result's regions")
+        if escape := find_escape(game._moves, Budget()):
+            raise GrundyError(f"A has no strategy: B escapes along {written(escape.direction)}")
+        super().__init__(game._moves)

@@ -6,23 +6,20 @@ import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from grundy.errors import counted
 from grundy.families.coordinates import Point, written
 from grundy.families.minkowski.boundedness import Escape, find_escape
-from grundy.families.minkowski.boundedness_strategy import Strategy
+from grundy.families.minkowski.boundedness_strategy import WeightStrategy
 from grundy.families.minkowski.double_description import hull_of
 from grundy.families.minkowski.regions import Polytope, Region, axes, holds, inside, region_of
 from grundy.families.minkowski.safety import Arena
 from grundy.families.minkowski.shapes import Moves, Shape, dot
 from grundy.families.minkowski.solvers import UndecidedError
 from grundy.limits.budget import Budget, OutOfTimeError
-
-if TYPE_CHECKING:
-    from grundy.families.minkowski.minkowski_game import Minkowski
 
 __all__ = ["draw_play", "draw_regions"]
 
@@ -66,12 +63,11 @@ def _panels(figure: Figure, moves: Moves, budget: Budget) -> Any:
     return right
 
 
-def draw_play(figure: Figure, game: "Minkowski", budget: Budget) -> None:
+def draw_play(figure: Figure, moves: Moves, start: Point | None, budget: Budget) -> None:
     """Draw the winner's strategy against an opponent who plays at random."""
-    moves = game._moves
     panel, escape = _panels(figure, moves, budget), find_escape(moves, budget)
-    steps = _steps(game, escape, random.Random(0))
-    start = game._start or (Fraction(0),) * moves.dimension
+    steps = _steps(moves, escape, random.Random(0))
+    start = start or (Fraction(0),) * moves.dimension
     walks = [[*accumulate(map(float, column))] for column in zip(start, *steps, strict=True)]
     xs, ys = [*walks, [k / 2 for k in range(len(walks[0]))]][:2]
     panel.plot(xs, ys, ".-", color="C3" if escape else "C2", linewidth=0.8)
@@ -81,13 +77,12 @@ def draw_play(figure: Figure, game: "Minkowski", budget: Budget) -> None:
     panel.set_title(f"{who[:50]}\nagainst random play, for {PLAYED_ROUNDS} rounds", fontsize=10)
 
 
-def _steps(game: "Minkowski", escape: Escape | None, chance: random.Random) -> Iterable[Point]:
-    moves = game._moves
+def _steps(moves: Moves, escape: Escape | None, chance: random.Random) -> Iterable[Point]:
     if escape:
         for _ in range(PLAYED_ROUNDS):
             yield from (chance.choice(escape.picks), chance.choice(moves.b[escape.move].points))
         return
-    strategy = Strategy(game)
+    strategy = WeightStrategy(moves)
     for _ in range(PLAYED_ROUNDS):
         yield (picked := chance.choice(moves.a[strategy.move].points))
         yield strategy.answer(picked, chance.randrange(len(moves.b)))
