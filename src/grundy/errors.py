@@ -37,7 +37,7 @@ def confirm(is_true: object, fault: str) -> None:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def shorten(value: object, width: int = 80) -> str:

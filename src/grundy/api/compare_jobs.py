@@ -61,7 +61,9 @@ class Comparison(Printed):
             results = [f": {_SAID[outcome]}" for outcome in self.outcomes]
             results = [f": nim-value {value}" for value in self.values or ()] or results
         lines += [f"  {letter} = {self.games[i]}{results[i]}" for i, letter in enumerate("AB")]
-        return "\n".join([*lines, *filter(None, [self.note])])
+        if self.note:
+            lines.append(self.note)
+        return "\n".join(lines)
 
     def to_json(self) -> dict[str, Any]:
         return {key: jsonable(value) for key, value in vars(self).items()}
@@ -105,7 +107,9 @@ def comparing(
     with watching(budget):
         pair = Pair(a, b, where, budget, wants_values=values)
         games = tuple(
-            with_constants(game.heading + ", misère" * game.misere, game.constants_text)
+            with_constants(
+                f"{game.heading}, misère" if game.misere else game.heading, game.constants_text
+            )
             for game in (a, b)
         )
         for found in conclusions(pair):

@@ -76,8 +76,8 @@ def without_notation(text: str) -> tuple[str, dict[str, str]]:
     from grundy.catalog import ENTRIES
 
     head, _, tail = text.rpartition(":")
-    for constant in ("code", "moves") if head in ENTRIES else ():
-        if constant in ENTRIES[head].game.constants:
+    for constant in ("code", "moves"):
+        if head in ENTRIES and constant in ENTRIES[head].game.constants:
             return head, {constant: tail}
     return text, {}
 

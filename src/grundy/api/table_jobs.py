@@ -199,7 +199,9 @@ class Tabling:
         writer = to.writer(self.shape)
         if to.suffix and os.path.isfile(to.file.name):
             free = shutil.disk_usage(to.file.name).free + os.path.getsize(to.file.name)
-            advice = "choose a smaller bound" + ", or --packed" * (not to.is_packed)
+            advice = "choose a smaller bound"
+            if not to.is_packed:
+                advice += ", or --packed"
             require_room(
                 int(np.prod(self.shape.sides, dtype=object)), writer.bits_each, free, "disk", advice
             )

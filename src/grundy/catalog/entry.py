@@ -82,7 +82,8 @@ def _typed(value: Any, is_inner: bool = False) -> str:
     if not isinstance(value, tuple):
         return str(value)
     text = ",".join(_typed(part, True) for part in value)
-    text += "," * (len(value) == 1 and (is_inner or isinstance(value[0], tuple)))
+    if len(value) == 1 and (is_inner or isinstance(value[0], tuple)):
+        text += ","
     return f"({text})" if is_inner or not value else text
 
 

@@ -28,8 +28,8 @@ def _chosen_games(options: Namespace) -> list[Game]:
     def configured(game: Game, own: list[str]) -> Game:
         texts = {name: text for name, text in shared.items() if name in game.declared_constants}
         texts |= settings_of(Namespace(set=own))
-        for name in texts.keys() & free:
-            raise GrundyError(f"{name} cannot be both set and left unknown")
+        if both := texts.keys() & free:
+            raise GrundyError(f"{min(both)} cannot be both set and left unknown")
         game = game.using(**{name: read_constant(game, name, text) for name, text in texts.items()})
         return game.for_all(*(name for name in free if name in game.declared_constants))
 

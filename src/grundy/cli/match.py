@@ -71,7 +71,9 @@ class Match:
         for line in (inspect.getdoc(game.function) or "").splitlines():
             self._say(f"  {line}".rstrip())
         self._say("type the new position or a change; or hint, moves, undo, help, quit")
-        place = scene_text(game, self.start) + " (not a starting position)" * (not is_start)
+        place = scene_text(game, self.start)
+        if not is_start:
+            place += " (not a starting position)"
         if self.view.total != 0:
             self._last_remark = self._remark(self._advice())
             place += f": {self._last_remark}"
@@ -94,7 +96,9 @@ class Match:
             assert advice.step
             text = f"grundy {step_text(self.game, self.view.scene, advice.step, 's')}"
             remark = self._remark(advice)
-            self._say(text + f"; {remark}" * (remark != self._last_remark or not advice.is_certain))
+            if remark != self._last_remark or not advice.is_certain:
+                text += f"; {remark}"
+            self._say(text)
             self._last_remark = remark
             self._make(advice.step, advice)
 
@@ -228,7 +232,8 @@ class Match:
         winner = self.mover if outcome is Outcome.WIN else OTHER[self.mover]
         text = "best play draws" if outcome is Outcome.DRAW else f"{winner} can win"
         text += f" by {abs(lead)}" if lead else ""
-        return f"{text} ({advice.standing}{f'; {UNSURE}' * (not advice.is_certain)})"
+        remark = advice.standing if advice.is_certain else f"{advice.standing}; {UNSURE}"
+        return f"{text} ({remark})"
 
     def _points(self, player: str) -> int | Fraction:
         return sum(turn.step.points for turn in self.turns if turn.player == player)

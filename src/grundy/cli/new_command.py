@@ -56,7 +56,7 @@ def _path_for(given: str) -> Path:
     name = path.name.removesuffix(".py")
     if not name.isidentifier() or len(name) > MAX_NAME:
         tidy = name.replace("-", "_").replace(" ", "_")
-        hint = f"; try {tidy}" * (tidy != name and tidy.isidentifier())
+        hint = f"; try {tidy}" if tidy != name and tidy.isidentifier() else ""
         raise GrundyError(
             f"{shorten(name)} cannot name a game: use up to {MAX_NAME} letters, digits and _, "
             f"and no digit first{hint}"

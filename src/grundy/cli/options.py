@@ -28,8 +28,8 @@ def chosen_game(options: Namespace) -> Game:
     game = load(options.game)
     constants = {key: read_constant(game, key, text) for key, text in settings_of(options).items()}
     free = [name.strip() for names in getattr(options, "for_all", ()) for name in names.split(",")]
-    for name in constants.keys() & free:
-        raise GrundyError(f"{name} cannot be both set and left unknown")
+    if both := constants.keys() & free:
+        raise GrundyError(f"{min(both)} cannot be both set and left unknown")
     return game.using(**constants).for_all(*free).starting_where(options.where)
 
 

@@ -67,7 +67,7 @@ class _Terminal:
         try:
             if self._piped is None and self._out is sys.stdout:
                 return input(f"{prompt} ")
-            print(prompt, end=" " * (self._piped is None), file=self._out, flush=True)
+            print(prompt, end=" " if self._piped is None else "", file=self._out, flush=True)
             if self._piped is None:
                 return input()
             self.say(f" {(line := next(self._piped).strip())}".rstrip())

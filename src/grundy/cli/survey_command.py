@@ -34,7 +34,8 @@ MAX_WORKERS = 1_024
 
 def _require_fitting(options: Namespace) -> None:
     is_parquet = options.output and options.output.suffix.lower() == ".parquet"
-    if not all(map(importlib.util.find_spec, ["distributed", *["pyarrow"] * bool(is_parquet)])):
+    needed = ["distributed", "pyarrow"] if is_parquet else ["distributed"]
+    if not all(map(importlib.util.find_spec, needed)):
         raise GrundyError(
             "surveys need Dask and PyArrow: in the clone, run  pip install '.[survey]'"
         )
@@ -141,5 +142,6 @@ def _report(options: Namespace, rows: list[Row], solved: int) -> None:
         print(json.dumps(summary if options.output else summary | {"rows": rows}))
         return
     text = ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds if counts[kind])
-    text += f"; {len(rows) - solved:,} were in the file already" * (solved < len(rows))
+    if solved < len(rows):
+        text += f"; {len(rows) - solved:,} were in the file already"
     print(f"{len(rows):,} rule sets: {text}", file=None if options.output else sys.stderr)

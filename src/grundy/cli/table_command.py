@@ -40,8 +40,9 @@ def _require_fitting(options: Namespace) -> str | None:
         and options.checkpoint
         and not suffix,
     }
-    for problem in filter(problems.get, problems):
-        raise GrundyError(problem)
+    for problem, applies in problems.items():
+        if applies:
+            raise GrundyError(problem)
     require_writable(options.output)
     require_writable(options.checkpoint)
     return suffix  # type: ignore[no-any-return]
@@ -65,7 +66,7 @@ def table(options: Namespace) -> int:
                 text, file=sys.stderr if options.losing and not (output or options.json) else None
             )
         if is_paused:
-            unwritten = f"{output} is not written yet; " * bool(output)
+            unwritten = f"{output} is not written yet; " if output else ""
             print(f"grundy: the time ran out; {unwritten}the same command goes on", file=sys.stderr)
             raise _PausedError
         if checkpoint:

@@ -78,7 +78,8 @@ class _Reader:
         if text == "nothing":
             return ()
         cuts = [r"\|", r"(?<=\))\s*\+\s*(?=\()", r"\s\+\s"]
-        cuts += [r"\+", r"[,\s]+"] * (self.game.is_numeric and len(self.now) == 1)
+        if self.game.is_numeric and len(self.now) == 1:
+            cuts += [r"\+", r"[,\s]+"]
         for cut in cuts:
             if len(texts := re.split(cut, text)) > 1:
                 with suppress(GrundyError, ShapeError):
@@ -168,20 +169,22 @@ class _Reader:
         cells, is_word = self.now[row], self.game.collections.get(row) is str
         sizes = [] if not old else [old.strip("'\"")] if is_word else _values(old)
         numbers = [int(number) for number in re.findall(r"\d+", places or "")]
-        for number in (number for number in numbers if not 1 <= number <= len(cells)):
-            raise GrundyError(f"there is no place {number}; they count from 1 to {len(cells)}")
+        for number in numbers:
+            if not 1 <= number <= len(cells):
+                raise GrundyError(f"there is no place {number}; they count from 1 to {len(cells)}")
         if numbers and sizes and sizes != (held := [cells[number - 1] for number in numbers]):
             raise GrundyError(f"that place holds {shorten(held)[1:-1]}, not {old}")
         if not numbers and not sizes:
             raise GrundyError("say what changes, as in 7 -> 4 or place 2: 4")
         yield from (number - 1 for number in numbers)
-        for size, count in () if numbers else Counter(sizes).items():
-            found = [i for i, cell in enumerate(cells) if cell == size]
-            if len(found) < count:
-                raise GrundyError(f"there {'is no' if count == 1 else 'are too few of'} {size}")
-            if len(found) > 1 and self.game.collections.get(row) in (Row, tuple):
-                raise GrundyError(f"several places hold {size}; name one, as in place 2: 4")
-            yield from found[:count]
+        if not numbers:
+            for size, count in Counter(sizes).items():
+                found = [i for i, cell in enumerate(cells) if cell == size]
+                if len(found) < count:
+                    raise GrundyError(f"there {'is no' if count == 1 else 'are too few of'} {size}")
+                if len(found) > 1 and self.game.collections.get(row) in (Row, tuple):
+                    raise GrundyError(f"several places hold {size}; name one, as in place 2: 4")
+                yield from found[:count]
 
 
 def _unwrapped(text: str) -> str:

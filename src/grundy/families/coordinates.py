@@ -59,5 +59,5 @@ def written(point: Sequence[Fraction | int]) -> str:
 
 
 def listed(points: Sequence[Sequence[Fraction | int]], most: int = 12) -> str:
-    more = [f"and {len(points) - most:,} more"] * (len(points) > most)
+    more = [f"and {len(points) - most:,} more"] if len(points) > most else []
     return ", ".join([*map(written, points[:most]), *more])

@@ -180,17 +180,20 @@ class Table(Count):
         _, sides, has_values, listed = self._shape
         if has_values and (listed is not None or len(sides) > 2):
             first = itertools.islice(self, SHOWN_POSITIONS)
-            return [
+            lines = [
                 f"{place[0] if len(place) == 1 else place}: {'?' if value is None else value}"
                 for place, value in first
-            ] + ["..."] * (self.positions > SHOWN_POSITIONS)
+            ]
+            return [*lines, "..."] if self.positions > SHOWN_POSITIONS else lines
         shown = sides if listed is not None else [min(n, corner_side(len(sides))) for n in sides]
         codes = self._store.at(np.ix_(*map(np.arange, shown)))
         if listed is not None or codes.ndim > 2:
             lost = sorted(map(tuple, np.argwhere(codes == CODES[Outcome.LOSS]).tolist()), key=sum)
             places = [listed[place[0]] if listed else place for place in lost[:SHOWN_POSITIONS]]
             texts = [str(place[0] if len(place) == 1 else place) for place in places]
-            return [f"losses: {', '.join(texts + ['...'] * (self.losses > len(texts))) or 'none'}"]
+            if self.losses > len(texts):
+                texts.append("...")
+            return [f"losses: {', '.join(texts) or 'none'}"]
         if codes.ndim == 1:
             firsts = range(0, len(codes), ROW_LENGTH)
             rows = [(first, codes[first : first + ROW_LENGTH]) for first in firsts]
@@ -208,7 +211,8 @@ class Table(Count):
             for (n, _), row in zip(rows, cells, strict=True)
         ]
         key = "nim-values" if has_values else "W win, L loss, D draw"
-        return [*lines, f"{label}; {key}, ? unknown" + "; only a corner is shown" * is_cut]
+        remark = "; only a corner is shown" if is_cut else ""
+        return [*lines, f"{label}; {key}, ? unknown{remark}"]
 
     def _letter(self, code: int) -> str:
         return str(code) if self._shape.has_values and code >= 0 else _LETTERS[code]

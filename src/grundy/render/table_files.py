@@ -96,7 +96,7 @@ class LossWriter:
         self._separator = ""
 
     def begin(self) -> None:
-        heading = f"{','.join(self.shape.names)}\n" * self.has_heading
+        heading = f"{','.join(self.shape.names)}\n" if self.has_heading else ""
         self.file.write(b'{"losing": [' if self.is_json else heading.encode())
 
     def write(self, piece: Piece) -> None:

@@ -42,7 +42,8 @@ Row: TypeAlias = dict[str, str]
 def written(value: Any) -> str:
     """Like `repr`, but 1/2 is written so, and a set has the same order in every process."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(written, value))}{',' * (len(value) == 1)})"
+        parts = ", ".join(map(written, value))
+        return f"({parts},)" if len(value) == 1 else f"({parts})"
     if isinstance(value, set | frozenset) and value:
         return f"{{{', '.join(sorted(map(written, value), key=lambda text: (len(text), text)))}}}"
     if isinstance(value, dict):

@@ -53,9 +53,11 @@ def _scope(board: BoardSetup) -> str:
     parts = [
         counted(len(board._cells), "cell"),
         counted(len({*board._sets[BLACK], *board._sets[WHITE]}), goal),
-        *[counted(stones, "stone")] * bool(stones),
-        *[counted(openings.bit_count(), "first move")] * (openings != board._free),
     ]
+    if stones:
+        parts.append(counted(stones, "stone"))
+    if openings != board._free:
+        parts.append(counted(openings.bit_count(), "first move"))
     return f"{board._rule} with {', '.join(parts)} and {counted(len(board._turns), 'turn')}"
 
 
@@ -76,11 +78,12 @@ def _result(blank: Result, board: BoardSetup, known: Knowledge, symmetry: Symmet
     too_soon = f"nobody can force a win within {counted(safe, 'turn')}"
     if known.winner is None and not known.is_complete:
         headline = f"the winner is not known; {too_soon}"
-        for player in (BLACK, WHITE) if board._rule != "maker-breaker" else ():
-            headline += f", and {NAMES[player]} not at all" * (not known.open_limits[player])
+        for player in (BLACK, WHITE):
+            if board._rule != "maker-breaker" and not known.open_limits[player]:
+                headline += f", and {NAMES[player]} not at all"
         unknown = replace(result, standing=Standing.BOUNDED, outcome=Outcome.UNKNOWN)
         return replace(unknown, reason="the time ran out", _headline=headline)
-    in_time = f" in {counted(safe, 'turn')}" * (len(board._turns) < board._free.bit_count())
+    in_time = f" in {counted(safe, 'turn')}" if len(board._turns) < board._free.bit_count() else ""
     if known.winner is None and board._rule != "maker-breaker":
         headline = f"a draw; neither player can force a win{in_time}"
         return replace(result, value="draw", outcome=Outcome.DRAW, _headline=headline)

@@ -42,7 +42,8 @@ class BoardSetup:
         self._rule, self._numbers = rule, _numbered(cells)
         self._cells = tuple(self._numbers)
         self._stones = self._mask(black, "Black's stones"), self._mask(white, "White's stones")
-        for cell in cells_of(self._stones[BLACK] & self._stones[WHITE]):
+        if both := self._stones[BLACK] & self._stones[WHITE]:
+            cell = min(cells_of(both))
             raise GrundyError(f"both players have a stone on {shorten(self._cells[cell])}")
         self._free = (1 << len(self._cells)) - 1 - sum(self._stones)
         self._turns = _schedule(order, turns, self._free.bit_count())
@@ -53,9 +54,10 @@ class BoardSetup:
             if self._turns and not self._first_moves:
                 raise GrundyError("none of the first moves is a free cell")
         shared = self._masks(sets)
-        others = (
-            shared * (rule != "maker-breaker") if white_sets is None else self._masks(white_sets)
-        )
+        if white_sets is not None:
+            others = self._masks(white_sets)
+        else:
+            others = () if rule == "maker-breaker" else shared
         self._sets = shared, others
         self._neighbours: list[int] = []
         if all(0 in sets for sets in self._left()):

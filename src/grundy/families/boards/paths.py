@@ -34,7 +34,10 @@ def minimal_paths(
         if group & start and group & end:
             return [0]
         rim = _around(neighbours, group) & free
-        start, end = start | rim * bool(group & start), end | rim * bool(group & end)
+        if group & start:
+            start |= rim
+        if group & end:
+            end |= rim
         for cell in cells_of(rim):
             near[cell] |= rim
     start, end = start & free, end & free

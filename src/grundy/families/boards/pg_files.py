@@ -59,8 +59,9 @@ class _File:
         return GrundyError(f"{self.path}, line {number}: {message}")
 
     def require(self, *names: str) -> None:
-        for name in (name for name in names if name not in self.sections):
-            raise GrundyError(f"{self.path}: the section #{name} is missing")
+        for name in names:
+            if name not in self.sections:
+                raise GrundyError(f"{self.path}: the section #{name} is missing")
 
     def declared(self, name: str) -> list[str]:
         found: dict[str, None] = {}
@@ -84,8 +85,11 @@ class _File:
     def rows(self, name: str, among: str = "positions") -> list[list[str]]:
         known, lines = {*self.declared(among)}, self.sections.get(name, [])
         for number, words in lines:
-            for word in (word for word in words if word not in known):
-                raise self.error(number, f"{shorten(word)} in #{name} is not listed in #{among}")
+            for word in words:
+                if word not in known:
+                    raise self.error(
+                        number, f"{shorten(word)} in #{name} is not listed in #{among}"
+                    )
         return [words for _, words in lines if words]
 
     def words(self, name: str, among: str = "positions") -> list[str]:

@@ -148,7 +148,7 @@ class Bounds:
         )
         figures = {
             "win": _between(win, ONE - theirs),
-            "draw": _between(0, (ONE - win - loss) * self.may_draw),
+            "draw": _between(0, ONE - win - loss if self.may_draw else 0),
             "loss": _between(loss, ONE - mine),
             "advantage": _between(2 * mine - ONE, ONE - 2 * theirs),
             "length": Figure(None),

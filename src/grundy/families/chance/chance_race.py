@@ -76,8 +76,9 @@ class Race(Instance):
         from grundy.families.chance.arrivals import bounded_race, exact_race
 
         first, second = piles = self._piles
-        scope = str(first) + f", against {second}" * (first != second)
-        scope += ", never below 0" * first.floor
+        scope = str(first) if first == second else f"{first}, against {second}"
+        if first.floor:
+            scope += ", never below 0"
         method, is_finite = method_of(question), first.is_finite and second.is_finite
         if method == "exact" and not is_finite:
             raise GrundyError(
@@ -110,7 +111,7 @@ class Race(Instance):
 
         @game
         def race(mine: int = start, theirs: int = start, player: int = 0) -> Iterator[Chance]:
-            pile, following = piles[player], (1 - player) * (piles[0] != piles[1])
+            pile, following = piles[player], 0 if piles[0] == piles[1] else 1 - player
             outcomes: dict[Any, Fraction] = {}
             for step, chance in pile.steps:
                 held = max(0, mine + step) if pile.floor else mine + step

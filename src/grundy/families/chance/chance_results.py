@@ -54,11 +54,16 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
     count = found.states
     fractions = {key: value for key, value in game.constants.items() if type(value) is Fraction}
     constants = ", ".join(f"{k}={text}" for k, text in (game.constants_text | fractions).items())
-    others = f" and {len(starts) - 1:,} more" * (len(starts) > 1)
+    scope, headline, lines = first.scope, first._headline, first._lines
+    if len(starts) > 1:
+        scope += f" and {len(starts) - 1:,} more"
+        headline, lines = f"from {first.scope}, {headline}", ()
+    if constants:
+        scope += f", at {constants}"
     listed = zip(starts, found.chances, strict=True) if is_listed else ()
     return replace(
         first,
-        scope=first.scope + others + f", at {constants}" * bool(constants),
+        scope=scope,
         method=found.method + (f", {counted(count, 'state')}" if count else ""),
         reason=found.reason,
         details={**first.details, "states": count},
@@ -66,8 +71,8 @@ def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Re
             at(state, chances, is_brief=True)._as_answer(position_of(game, graph.states[state]))
             for state, chances in listed
         ),
-        _headline=f"from {first.scope}, " * bool(others) + first._headline,
-        _lines=() if others else first._lines,
+        _headline=headline,
+        _lines=lines,
     )
 
 
@@ -94,14 +99,19 @@ def _move_text(graph: Graph, move: Move) -> str:
     def option(target: int) -> str:
         if target < 2 * ENDS:
             return "the end" if points is not None else _ENDS[target]
-        return f"({graph.place(target >> 1)})" + " and move again" * (not target & 1)
+        place = f"({graph.place(target >> 1)})"
+        return place if target & 1 else f"{place} and move again"
 
     odds, targets, points = move
     outcomes = _merged(graph, odds, targets)
     listed = [f"{option(t)} with chance {p}" for t, p in outcomes[:SHOWN_OUTCOMES]]
-    listed += ["..."] * (len(outcomes) > SHOWN_OUTCOMES)
-    text = f"go to {', '.join(listed) if len(outcomes) > 1 else option(targets[0])}"
-    return f"score {points}{' on average' * (len(outcomes) > 1)} and {text}" if points else text
+    if len(outcomes) > SHOWN_OUTCOMES:
+        listed.append("...")
+    if len(outcomes) > 1:
+        text, score = f"go to {', '.join(listed)}", f"{points} on average"
+    else:
+        text, score = f"go to {option(targets[0])}", str(points)
+    return f"score {score} and {text}" if points else text
 
 
 def _merged(graph: Graph, odds: int, targets: list[int]) -> list[tuple[int, Fraction]]:

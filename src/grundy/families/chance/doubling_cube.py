@@ -82,20 +82,21 @@ class Doubling(Instance):
             value, method = self._continuous_value(self._start), "a recurrence in the proposals"
             advice = f"propose once your chance of winning is {exact_text(threshold)}; "
             advice += "accept while the proposer's is at most that"
-            lines = [advice] * (self._proposals != 0)
+            lines = [] if self._proposals == 0 else [advice]
         else:
             values, offers = self._lattice(self._size, budget)
             value, method = values[int(self._start)], "optimal stopping in rationals"
             threshold = min(offers, default=None)
-            lines = [f"the first player proposes at {_listed(offers)}"] * bool(offers)
+            lines = [f"the first player proposes at {_listed(offers)}"] if offers else []
         walk = f"a walk on 0 to {self._size}" if self._size else "a continuous walk"
-        walk += f" (up with chance {self._up})" * (self._up != Fraction(1, 2))
+        if self._up != Fraction(1, 2):
+            walk += f" (up with chance {self._up})"
         count = "any number of" if self._proposals is None else self._proposals
         yield Result(
             question.name,
             Standing.COMPUTED,
             method,
-            f"{walk} from {self._start}, with {count} proposal{'s' * (count != 1)}, "
+            f"{walk} from {self._start}, with {count} proposal{'' if count == 1 else 's'}, "
             f"decline={self._decline}, factor={self._factor}, owner={self._owner}",
             kind="score",
             value=printable(value),

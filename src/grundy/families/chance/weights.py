@@ -46,6 +46,6 @@ def probabilities(weights: Sequence[Any]) -> Odds:
         if abs(total - 1) > 4 * rounded * ROUNDING:
             raise ShapeError(
                 f"its probabilities sum to {float(total) if rounded else total}, not 1",
-                "a dict keeps only one of two equal options" * (total < 1),
+                "a dict keeps only one of two equal options" if total < 1 else "",
             )
     return tuple(weight / total for weight in exact)

@@ -73,7 +73,7 @@ def _require_one_list(table: Table, heading: Record | None, rows: list[Record]) 
                 f"or start line {heading.number} with # if all of them count",
             )
     is_column = all(
-        len(it) == 1 or is_grouped(row.text) for row, it in zip(rows, cells, strict=True)
+        len(own) == 1 or is_grouped(row.text) for row, own in zip(rows, cells, strict=True)
     )
     for row, own in zip(rows, cells, strict=True):
         if len(own) > 1 and is_column and (heading is not None or 1 in widths):

@@ -106,7 +106,7 @@ class SubsetSums(Instance):
             outcome=Outcome.WIN if is_won else Outcome.LOSS,
             details={"alice": alice, "stuck": self._stuck, "note": self._note},
             _headline=f"the {alice} player wins, so Alice should go {alice}",
-            _lines=(*lines, *filter(None, [self._note])),
+            _lines=(*lines, self._note) if self._note else tuple(lines),
         )
 
     def _last_turn(self, method: str, budget: Budget) -> int:

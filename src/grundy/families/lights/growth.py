@@ -46,7 +46,9 @@ class Growth:
         '[0, 1, 3][n - 1] if n < 4 else n - 1'
         """
         early = [*self.values[: self.start - 1]]
-        return f"{early}[n - 1] if n < {self.start} else " * bool(early) + self._tail()
+        if not early:
+            return self._tail()
+        return f"{early}[n - 1] if n < {self.start} else {self._tail()}"
 
     def _tail(self) -> str:
         period, rise = self.period, self.rise

@@ -102,7 +102,8 @@ class LeaderFollower(Instance):
     ) -> RulesError:
         code = getattr(self.score, "__code__", None)
         place = code and error_place(error or Exception(), code.co_filename, code.co_firstlineno)
-        return RulesError(f"{place}: " * bool(place) + f"at {first}, {second} the score {problem}")
+        message = f"at {first}, {second} the score {problem}"
+        return RulesError(f"{place}: {message}" if place else message)
 
 
 def improvements(game: LeaderFollower, budget: Budget) -> Iterator[Line]:

@@ -181,4 +181,4 @@ def _listed(numbers: list[int]) -> str:
         str(a) if a == b else f"{a}, {b}" if b == a + 1 else f"{a}..{b}" for a, b in found[:SHOWN]
     )
     rest = sum(b - a + 1 for a, b in found[SHOWN:])
-    return text + f" and {rest:,} more, which --json lists" * bool(rest)
+    return f"{text} and {rest:,} more, which --json lists" if rest else text

@@ -81,7 +81,9 @@ class Sweep:
         paid = np.bitwise_count(np.arange(1 << p) ^ made)
         state = int((np.minimum(kept, toggled) - paid).argmax())
         first = [i + 1 for i in range(p) if (state ^ made) >> i & 1]
-        return Play(first + lights[::-1], [1] * bool(toggled[state] < kept[state]) + blocks[::-1])
+        if toggled[state] < kept[state]:
+            blocks.append(1)
+        return Play(first + lights[::-1], blocks[::-1])
 
 
 def swept(p: int, budget: Budget) -> Sweep:

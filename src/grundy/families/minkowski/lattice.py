@@ -87,7 +87,8 @@ def _winning(
             return None
         for place, move in enumerate(moves):
             for target in move:
-                order += [target] * (target not in sources)
+                if target not in sources:
+                    order.append(target)
                 sources[target].append((node, place))
     won = {*order} - {*lost}
     lost_points: Counter[tuple[Node, int]] = Counter()

@@ -53,14 +53,14 @@ class Minkowski(Instance):
         return f"<Minkowski {goal} game with {counted(len(self._moves.a), 'move')} for A>"
 
     def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
-        from grundy.families.minkowski.minkowski_results import Inquiry, answer_at
+        from grundy.families.minkowski.minkowski_results import Analysis, answer_at
 
         starts = [read_point(start, "--at", self._moves.dimension) for start in question.at]
-        inquiry = Inquiry(question.name, self._moves, budget)
+        analysis = Analysis(question.name, self._moves, budget)
         if self._safe is None:
-            results = inquiry.boundedness()
+            results = analysis.boundedness()
         else:
-            results = inquiry.safety(self._safe, None if starts else self._start, self._rounds)
+            results = analysis.safety(self._safe, None if starts else self._start, self._rounds)
         for found in results:
             yield replace(found, positions=tuple(answer_at(found, start) for start in starts))
 

@@ -21,14 +21,14 @@ from grundy.results.outcome import Outcome
 from grundy.results.result import Result
 from grundy.results.standing import Standing
 
-__all__ = ["Inquiry", "answer_at"]
+__all__ = ["Analysis", "answer_at"]
 
 SHOWN_LINES = 12
 WINNERS = {Outcome.WIN: "A", Outcome.LOSS: "B"}
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class Analysis:
     name: str
     moves: Moves
     budget: Budget
@@ -63,6 +63,9 @@ class Inquiry:
         )
 
     def _escaped(self, escape: Escape) -> Result:
+        strategy = f"B answers A's moves, in order, with {listed(escape.picks)}"
+        if len(self.moves.b) > 1:
+            strategy += f", and always names b[{escape.move}]"
         return self._result(
             Standing.PROVED,
             "a direction of escape",
@@ -70,8 +73,7 @@ class Inquiry:
             details={"escape": vars(escape)},
             _headline=f"B wins: the position escapes in the direction {written(escape.direction)}",
             _lines=(
-                f"B answers A's moves, in order, with {listed(escape.picks)}"
-                + f", and always names b[{escape.move}]" * (len(self.moves.b) > 1),
+                strategy,
                 f"the dot product with the position then grows by at least {escape.drift} a round",
             ),
         )
@@ -195,8 +197,9 @@ class Inquiry:
 
     def _text(self, region: Region) -> list[str]:
         lines = [f"  {text}" for text in region_text(region[:SHOWN_LINES], self.moves.dimension)]
-        more = len(region) - SHOWN_LINES
-        return lines + [f"  and {counted(more, 'more polytope')}; --json has all"] * (more > 0)
+        if (more := len(region) - SHOWN_LINES) > 0:
+            lines.append(f"  and {counted(more, 'more polytope')}; --json has all")
+        return lines
 
     def _result(
         self,

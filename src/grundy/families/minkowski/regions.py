@@ -171,7 +171,8 @@ def _comparisons(sides: Polytope, names: Sequence[str]) -> Iterator[str]:
         high, low = bounds.get(normal), bounds.get(tuple(-a for a in normal))
         scale = math.lcm(*(bound.denominator for bound in (low, high) if bound is not None))
         terms = (
-            f"{'+' if a > 0 else '-'} {f'{abs(a) * scale}*' * (abs(a) * scale != 1)}{name}"
+            ("+ " if a > 0 else "- ")
+            + (name if abs(a) * scale == 1 else f"{abs(a) * scale}*{name}")
             for a, name in zip(normal, names, strict=True)
             if a
         )

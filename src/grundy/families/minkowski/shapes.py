@@ -51,12 +51,13 @@ def read_point(given: Any, what: str, dimension: int | None) -> Point:
         raise GrundyError(f"a point of {what} has no coordinates")
     point = tuple(read_number(number, f"a coordinate of {what}") for number in numbers)
     if dimension not in (None, len(point)):
-        raise GrundyError(
+        message = (
             f"mixed dimensions: {what} has the point ({', '.join(map(str, point))}) of dimension "
             f"{len(point)}, but the first point of A's moves has dimension {dimension}"
-            + "; write a single polytope as a list of one, [[...]]"
-            * (dimension == 1 and not what.startswith("a["))
         )
+        if dimension == 1 and not what.startswith("a["):
+            message += "; write a single polytope as a list of one, [[...]]"
+        raise GrundyError(message)
     return point
 
 

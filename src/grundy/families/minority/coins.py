@@ -23,11 +23,13 @@ def chance_of_winning(agents: int, choices: int, empty_wins: bool, budget: Budge
     for m in range(1, agents + 1):
         budget.tick("counting", m, agents)
         ways, most = [0] * m + [1] * (agents + 1 - m), min(choices, agents // m)
-        total += choices * (not empty_wins)
+        if not empty_wins:
+            total += choices
         for rooms in range(2, most + 1):
             fewer, ways = ways, [0] * (agents + 1)
             for n in range(rooms * m, agents + 1):
                 ways[n] = rooms * (ways[n - 1] + company[n - 1] * fewer[n - m])
-            total += comb(choices, rooms) * ways[agents] * (rooms == choices or not empty_wins)
+            if rooms == choices or not empty_wins:
+                total += comb(choices, rooms) * ways[agents]
         company = [0, *accumulate(company[:-1])] if most > 1 else []
     return Fraction(total, agents * choices**agents)

@@ -62,7 +62,7 @@ def sampling(rules: Rules, runs: int, seed: int, budget: Budget) -> Iterator[Sam
     kernel(play)  # compiled once, before the threads start
     has_room = rules._bytes * thread_count() <= 4 * MAX_BYTES
     found: list[Measures] = []
-    size, due = max(2, thread_count() * has_room), time.monotonic() + BATCH_SECONDS
+    size, due = max(2, thread_count()) if has_room else 2, time.monotonic() + BATCH_SECONDS
     while len(found) < runs:
         budget.tick("simulating", len(found), runs)
         numbers, started = range(len(found), min(runs, len(found) + size)), time.monotonic()

@@ -40,7 +40,7 @@ class Rules:
         if self.empty_wins not in (True, False):
             raise GrundyError(f"empty_wins must be True or False, not {shorten(self.empty_wins)}")
         if self._bytes > MAX_BYTES:
-            hint = ", or use form=linear" * (self.form == "table")
+            hint = ", or use form=linear" if self.form == "table" else ""
             raise TooLargeError(
                 f"the strategies would take more than {MAX_BYTES >> 20} MB; "
                 f"lower agents, choices, memory or strategies{hint}"

@@ -65,7 +65,9 @@ class Minority(Rules, Instance):
         return chance_of_winning(self.agents, self.choices, self.empty_wins, budget)
 
     def _scope(self, *names: str) -> str:
-        shown = "agents", "choices", *names, *["empty_wins"] * self.empty_wins
+        shown = ["agents", "choices", *names]
+        if self.empty_wins:
+            shown.append("empty_wins")
         return ", ".join(f"{name}={getattr(self, name)}" for name in shown)
 
     def _details(self, chance: Fraction | None, **found: Any) -> dict[str, Any]:

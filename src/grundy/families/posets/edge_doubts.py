@@ -155,12 +155,13 @@ def _require_one_notation(table: Table, entries: Sequence[Entry], uses: Counter[
     arrows = {arrow: entry.row for entry in entries for arrow in arrows_in(entry.row.text)}
     if "=>" in arrows and "<=" in arrows:
         raise table.doubt(arrows["<="], "`less or equal`", "the reverse of =>", "write < or <-")
-    for entry in entries[1:] if arrows else ():
-        is_spaced = not entry.is_lone and separator_of(entry.row.text) == " "
-        is_one_name = " ".join(entry.cells) in uses or not _is_linked(entry, uses)
-        if is_spaced and is_one_name and not arrows_in(entry.row.text):
-            remedy = "put the name in quotes, or an arrow between the two"
-            raise table.doubt(entry.row, "one element", "an edge", remedy)
+    if arrows:
+        for entry in entries[1:]:
+            is_spaced = not entry.is_lone and separator_of(entry.row.text) == " "
+            is_one_name = " ".join(entry.cells) in uses or not _is_linked(entry, uses)
+            if is_spaced and is_one_name and not arrows_in(entry.row.text):
+                remedy = "put the name in quotes, or an arrow between the two"
+                raise table.doubt(entry.row, "one element", "an edge", remedy)
     if all(entry.is_lone and re.fullmatch(r"\w+[-:=/]\w+", entry.row.text) for entry in entries):
         remedy = "write `a b` for an edge, or the name in quotes"
         raise table.doubt(entries[0].row, "one element", "an edge", remedy)

@@ -49,7 +49,6 @@ def draw_diagram(
         axes.scatter(*place, color="C0" if left else "C1", s=30 if left else 110, zorder=2)
         size = 9 if len(order) < 40 else 6
         axes.annotate(str(name), place, (7, -3), textcoords="offset points", fontsize=size)
-    axes.set_title(
-        f"{title}: nim-value {value}" + "; the large dots are winning moves" * bool(value)
-    )
+    key = "; the large dots are winning moves" if value else ""
+    axes.set_title(f"{title}: nim-value {value}{key}")
     axes.set_axis_off()

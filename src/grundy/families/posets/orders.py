@@ -48,14 +48,17 @@ def closure(
     below: dict[Hashable, list[Hashable]] = {element: [] for element in elements}
     for lower, upper in edges:
         below.setdefault(lower, [])
-        below.setdefault(upper, []).extend([lower] * (lower != upper))
+        below.setdefault(upper, [])
+        if lower != upper:
+            below[upper].append(lower)
         require_size(len(below))
     require_size(len(below))
     try:
         names = tuple(TopologicalSorter(below).static_order())
     except CycleError as error:
         cycle = [*map(str, error.args[1])]
-        cycle[SHOWN_CYCLE:-1] = ["..."] * (len(cycle) > SHOWN_CYCLE + 1)
+        if len(cycle) > SHOWN_CYCLE + 1:
+            cycle[SHOWN_CYCLE:-1] = ["..."]
         raise GrundyError(f"this is no order: it has the cycle {' < '.join(cycle)}") from None
     places = {name: place for place, name in enumerate(names)}
     order = [1 << place for place in range(len(names))]

@@ -125,6 +125,9 @@ class Poset(Instance):
         if len(moves) > SHOWN_MOVES:
             listed += f" and {len(moves) - SHOWN_MOVES:,} more, which --json lists"
         how = "the only winning move takes" if len(moves) == 1 else "the winning moves take one of"
+        lines = [f"{how} {listed}"] if listed else []
+        if self._note:
+            lines.append(self._note)
         yield Result(
             question.name,
             Standing.COMPUTED,
@@ -136,7 +139,7 @@ class Poset(Instance):
             move=moves[0] if moves else None,
             details={"moves": moves, "elements": len(self), "note": self._note},
             _headline=f"the first player {'wins' if value else 'loses'}, nim-value {value}",
-            _lines=tuple(filter(None, [listed and f"{how} {listed}", self._note])),
+            _lines=tuple(lines),
         )
 
     def _stolen(self, question: Question, reason: str) -> Result:

@@ -37,7 +37,7 @@ def values_of(order: Order, budget: Budget) -> Values:
     search = cache(lambda prime: searched(prime, budget))
     whole = (1 << len(order)) - 1
     splits: list[tuple[int, list[int], Callable[..., int]]] = []
-    values, parts = {0: 0}, [whole] * bool(whole)
+    values, parts = {0: 0}, [whole] if whole else []
     for part in parts:  # grows as it is read
         budget.tick("splitting the order")
         if part.bit_count() == 1:
@@ -57,7 +57,9 @@ def values_of(order: Order, budget: Budget) -> Values:
     for part, pieces, join in reversed(splits):
         budget.tick("joining the parts")
         values[part] = join(pieces, [values.pop(piece) for piece in pieces], after)
-    ways = ["series and parallel parts"] * bool(splits) + ["search"] * bool(search.cache_info()[1])
+    ways = ["series and parallel parts"] if splits else []
+    if search.cache_info().misses:
+        ways.append("search")
     return Values(values[whole], after, ", and ".join(ways) or "search")
 
 

@@ -42,7 +42,7 @@ class Pairs:
     @staticmethod
     def cells(setting: Setting) -> int:
         """Return the size of the largest array."""
-        subsets = setting.subsets * (setting.players <= setting.choices)
+        subsets = setting.subsets if setting.players <= setting.choices else 0
         return len(setting.state.outcomes) ** 2 * max(subsets, setting.choices * setting.players)
 
     @staticmethod
@@ -54,7 +54,9 @@ class Pairs:
     def work(self) -> int:
         """About how many multiplications `found` takes."""
         setting = self._setting
-        each = setting.players**2 + setting.subsets * (setting.players <= setting.choices) // 2
+        each = setting.players**2
+        if setting.players <= setting.choices:
+            each += setting.subsets // 2
         return len(self._scales) * setting.choices * len(self._groups) * each
 
     def _merge(self) -> None:

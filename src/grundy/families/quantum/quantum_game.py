@@ -80,7 +80,7 @@ class Quantum(Instance):
             f"players={players}, choices={choices}, "
             + (f"phase={phase}" if state is None else "the given state")
             + (f", strategy={strategy}" if isinstance(strategy, str) else ", the given strategies")
-            + ", the given payoff" * self._has_own_payoff
+            + (", the given payoff" if self._has_own_payoff else "")
         )
 
     def __repr__(self) -> str:

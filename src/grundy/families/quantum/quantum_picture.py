@@ -20,7 +20,9 @@ MOST_NUMBERED = 10
 
 def draw(analysis: Analysis, choices: int, title: str, figure: "Figure") -> None:
     quantum, classical = analysis.quantum, analysis.classical
-    layout: Any = [["outcomes"] * 2] * bool(analysis.listed) + [["extremes", "payoffs"]]
+    layout: Any = [["extremes", "payoffs"]]
+    if analysis.listed:
+        layout.insert(0, ["outcomes", "outcomes"])
     axes = figure.subplot_mosaic(layout, width_ratios=(2, 3))
     figure.suptitle(title, fontsize="medium")
     players = len(quantum.payoffs)
@@ -29,7 +31,7 @@ def draw(analysis: Analysis, choices: int, title: str, figure: "Figure") -> None
     _draw_bars(axes["extremes"], ["all differ", "all the same"], [quantum[:2], classical[:2]])
     axes["extremes"].set_ylabel("probability")
     every = -(-players // MOST_NUMBERED)
-    numbers = [str(player + 1) * (player % every == 0) for player in range(players)]
+    numbers = ["" if player % every else str(player + 1) for player in range(players)]
     reached = [reply.lower for reply in analysis.replies or ()]
     _draw_bars(axes["payoffs"], numbers, [quantum.payoffs, classical.payoffs, reached])
     axes["payoffs"].set(xlabel="player", ylabel="payoff")

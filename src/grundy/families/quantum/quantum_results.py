@@ -63,7 +63,7 @@ def _verdict(deviations: Sequence[dict[str, Any]], scale: float) -> tuple[bool |
 def _table(analysis: Analysis) -> list[str]:
     quantum, classical, scale = analysis.quantum, analysis.classical, analysis.scale
     rows: list[tuple[str, ...]] = [
-        ("", "quantum", "classical", "best deviation" * bool(analysis.replies)),
+        ("", "quantum", "classical", "best deviation" if analysis.replies else ""),
         ("all differ", _rounded(quantum.all_differ), _text(classical.all_differ), ""),
         ("all the same", _rounded(quantum.all_same), _text(classical.all_same), ""),
     ]

@@ -113,7 +113,8 @@ def diagram(size: Point, points: Sequence[Point]) -> Diagram:
         for sx, sy in QUADRANTS:
             room = (width - x0 if sx > 0 else x0, height - y0 if sy > 0 else y0)
             others = ((k, sx * (sites[k][0] - x0), sy * (sites[k][1] - y0)) for _, k in near)
-            slabs += _quadrant(site, (sx, sy), room, others) if all(room) else ()
+            if all(room):
+                slabs += _quadrant(site, (sx, sy), room, others)
     return Diagram(scale, (width, height), tuple(sites), tuple(slabs))
 
 

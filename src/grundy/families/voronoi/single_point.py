@@ -187,9 +187,10 @@ def _parts(prizes: Sequence[_Prize], size: tuple[int, int], budget: Budget) -> I
         _, number, part = heapq.heappop(waiting)
         budget.tick("searching for the best reply", -number)
         yield part
-        for half in split(part.polygon, part.cut) if part.cut else ():
-            smaller = _part(half, part.settled, part.open)
-            heapq.heappush(waiting, (-smaller.bound, next(order), smaller))
+        if part.cut:
+            for half in split(part.polygon, part.cut):
+                smaller = _part(half, part.settled, part.open)
+                heapq.heappush(waiting, (-smaller.bound, next(order), smaller))
 
 
 def best_reply(diagram: Diagram, whites: int, budget: Budget) -> Reply:

@@ -134,6 +134,13 @@ class Board:
                 ),
             )
         is_row = {*white} == {*row(self.size, n)} and max(self.size) >= n * min(self.size)
+        lines = [
+            f"White plays {listed(white)}",
+            f"checked exactly: no black point takes more than {self.area / (2 * n)} "
+            f"of the area {self.area}, so White cannot lose",
+        ]
+        if is_row:
+            lines.append("that Black cannot draw either rests on the theorem")
         return Result(
             self.name,
             Standing.PROVED if is_row else Standing.COMPUTED,
@@ -144,12 +151,7 @@ class Board:
             outcome=Outcome.WIN if is_row else Outcome.UNKNOWN,
             details={**self.scored(white, ()).details, "cited": is_row},
             _headline="White wins" if is_row else "White wins or draws",
-            _lines=(
-                f"White plays {listed(white)}",
-                f"checked exactly: no black point takes more than {self.area / (2 * n)} "
-                f"of the area {self.area}, so White cannot lose",
-                *["that Black cannot draw either rests on the theorem"] * is_row,
-            ),
+            _lines=tuple(lines),
         )
 
     def single_reply(self, white: Sequence[Point], budget: Budget) -> Result:
@@ -230,4 +232,6 @@ def _zone_lines(zones: Sequence[dict[str, Any]], most: int = 20) -> tuple[str, .
         f"{zone['owner']}: {zone['area']} nearest to {' and '.join(map(written, zone['nearest']))}"
         for zone in zones[:most]
     )
-    return (*lines, *[f"and {len(zones) - most:,} more; --json has all"] * (len(zones) > most))
+    if len(zones) > most:
+        return (*lines, f"and {len(zones) - most:,} more; --json has all")
+    return tuple(lines)

@@ -56,7 +56,7 @@ def _lowest(grid: Grid, room: int) -> list[int]:
         return sum(max(row) for row in rows)
 
     def changed(widths: list[int], column: int, by: int) -> list[int]:
-        return [width + by * (i == column) for i, width in enumerate(widths)]
+        return [width + by if i == column else width for i, width in enumerate(widths)]
 
     best = _widths(grid, room)
     is_small = sum(len(cell) for column in columns for cell in column) <= _FITTED
@@ -104,7 +104,7 @@ def as_text(title: str, blocks: Sequence[Block]) -> str:
 def _markdown(line: str, *, in_grid: bool = False) -> str:
     def span(piece: str) -> str:
         fence = "`" * (1 + max(map(len, re.findall("`+", piece)), default=0))
-        space = " " * (len(fence) > 1)
+        space = " " if len(fence) > 1 else ""
         return fence + space + (piece.replace("|", "\\|") if in_grid else piece) + space + fence
 
     text = "".join(

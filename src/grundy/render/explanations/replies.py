@@ -51,7 +51,8 @@ def bare_section(answer: Answer) -> Section:
     known = answer.outcome is not Outcome.UNKNOWN
     remarks = "; ".join(filter(None, (answer.standing if known else "", answer.note)))
     text = f"{_VERDICTS[answer.outcome or Outcome.UNKNOWN]} ({quoted(remarks)})."
-    text += f" The nim-value is {answer.value}." * (answer.value is not None)
+    if answer.value is not None:
+        text += f" The nim-value is {answer.value}."
     if answer._action:
         aim = "To win" if answer.outcome is Outcome.WIN else "To hold the draw"
         text += f" {aim}: {_action(answer._action)}."
@@ -152,8 +153,8 @@ class Replies:
         outcome = answer.outcome
         for _ in range(MAX_AGAIN if outcome is not Outcome.LOSS else 0):
             if answer.move is None:
-                is_stuck = not self._options(at)[0]
-                yield from ["There is no move, which wins under these rules."] * is_stuck
+                if not self._options(at)[0]:
+                    yield "There is no move, which wins under these rules."
                 return
             if isinstance(option := self._option_of(at, answer.move), End):
                 data["reply_count"] = 0
@@ -163,7 +164,8 @@ class Replies:
                 break
             assert isinstance(option, tuple)
             answer = self._answer(at := make_state([*option[:-1], False]), budget)
-            yield from [f"Then {_action(answer._action)}."] * bool(answer._action)
+            if answer._action:
+                yield f"Then {_action(answer._action)}."
         else:
             if outcome is not Outcome.LOSS:
                 yield "The turn goes on in this way."
@@ -189,7 +191,7 @@ class Replies:
             rows.append([self._brief(at, option), text])
             data["replies"].append({"move": jsonable(move_value(self.game, option)), **entry})
         number = (
-            f"{len(options):,} move{'s' * (len(options) > 1)}"
+            f"{len(options):,} move{'s' if len(options) > 1 else ''}"
             if is_all
             else "moves that were not all counted"
         )
@@ -243,4 +245,6 @@ class Replies:
         text = _action(answer._action)
         if not isinstance(option, Sum) and not self.game.is_open and answer.change:
             text = self._brief(option, self._option_of(option, answer.move))
-        return text + ", for a draw" * (answer.outcome is Outcome.DRAW), entry
+        if answer.outcome is Outcome.DRAW:
+            text += ", for a draw"
+        return text, entry

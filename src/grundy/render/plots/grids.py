@@ -169,7 +169,7 @@ class _Drawing:
             axes.set_title(f"{names[2]} = {layer}", fontsize=8.5, y=1)
             _whole_ticks(axes, 3)
             is_left, is_low = place % columns == 0, place + columns >= len(shown)
-            axes.set(xlabel=names[0] * is_low, ylabel=names[1] * is_left)
+            axes.set(xlabel=names[0] if is_low else "", ylabel=names[1] if is_left else "")
             axes.tick_params(labelsize=7, left=is_left, labelleft=is_left)
             axes.tick_params(bottom=is_low, labelbottom=is_low)
         for axes in panels[len(shown) :]:
@@ -226,7 +226,7 @@ class _Drawing:
     def legend(self) -> None:
         counts, has_values = self.store.counts, self.sheet.has_values
         seen = dict(zip((LOSS, WIN, DRAW, UNKNOWN), counts, strict=True))
-        seen |= {NOT_A_START: (math.prod(self.store.sides) - sum(counts)) * bool(self.grids)}
+        seen[NOT_A_START] = math.prod(self.store.sides) - sum(counts) if self.grids else 0
         labels = LABELS | ({LOSS: "0: first\nplayer loses"} if has_values else {})
         patches = [
             Patch(facecolor=COLOURS[code], edgecolor="#777777", label=labels[code])

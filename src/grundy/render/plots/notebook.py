@@ -79,7 +79,7 @@ def _of_listed(game: str, scope: str, shape: Shape, store: Store) -> Sheet | Non
     listed = (position[0] for position in shape.listed or ())
     known = dict(zip(listed, store.array().tolist(), strict=True))
     is_heaps = not any(0 in own or [*own] != sorted(own) for own in itertools.islice(known, 99))
-    room = max((sum(own) + len(own) * (not is_heaps) for own in known), default=0)
+    room = max((sum(own) if is_heaps else sum(own) + len(own) for own in known), default=0)
     if (side := min(LISTED_SIDE, room // MAX_AXES + is_heaps)) < 2:
         return None
     points = np.ndindex((side,) * MAX_AXES)

@@ -132,7 +132,8 @@ class _View:
         is_proved = solution is not None and solution.standing is Standing.PROVED
         if solution and is_proved and self.size == 1 and solution.periods and solution.preperiods:
             repeated = solution.preperiods[0] + 3 * solution.periods[0] - 1
-            larger += [repeated] * (larger[-1] < repeated <= MAX_PERIODIC_BOUND)
+            if larger[-1] < repeated <= MAX_PERIODIC_BOUND:
+                larger.append(repeated)
         sheet, quick = self.sheet(first, budget), budget.within(USUAL_SECONDS)
         for bound in larger:  # grows while `where` leaves too few starts
             found = self.sheet(bound, quick)
@@ -152,12 +153,15 @@ class _View:
             scope = scope_text(game, bound, store.counts.unknown)
         else:
             store = self._slice(bound, budget)
-            scope = f"all {'starts with ' * bool(game.wheres)}{', '.join(self.names)} <= {bound}"
+            which = "all starts with" if game.wheres else "all"
+            scope = f"{which} {', '.join(self.names)} <= {bound}"
             scope += "".join(f", {name} = {value}" for name, value in self.fixed.items())
-            scope += ", and no further piles" * bool(game.heaps)
+            if game.heaps:
+                scope += ", and no further piles"
             scope += "".join(f", len({name}) = {self.widths[name]}" for name in game.collections)
             unknown = store.counts.unknown
-            scope += f", except {unknown:,} that are unknown" * bool(unknown)
+            if unknown:
+                scope += f", except {unknown:,} that are unknown"
             scope = with_constants(scope, game.constants_text)
         return Sheet(game.heading, self.names, store, tabulator.wants_values, scope)
 

@@ -81,7 +81,8 @@ def _answer(solution: Solution) -> str:
         return f"<pre>{_shown(str(solution))}</pre>"
     lines = solution._heading()
     lines[0] = lines[0].removeprefix(f"{solution.game}: ")
-    lines += [f"not proved: {solution.reason}"] * bool(solution.reason)
+    if solution.reason:
+        lines.append(f"not proved: {solution.reason}")
     lines += map(str, solution.positions)
     parts = (line.partition("  ") for text in lines for line in text.splitlines())
     return "\n".join(
@@ -95,9 +96,11 @@ def _answer(solution: Solution) -> str:
 def _rules(game: Game) -> str:
     paragraphs = (inspect.getdoc(game.function) or "").split("\n\n")
     settings = ", ".join(f"{name} = {value}" for name, value in game.constants_text.items())
-    paragraphs += [f"Here {settings}."] * bool(settings)
+    if settings:
+        paragraphs.append(f"Here {settings}.")
     paragraphs += [f"Only starts with {it} count." for it in game.wheres if isinstance(it, str)]
-    paragraphs += ["Misère play: a player who cannot move wins."] * game.misere
+    if game.misere:
+        paragraphs.append("Misère play: a player who cannot move wins.")
     if game.blocking > 1:
         paragraphs += [
             f"Before each move the opponent may forbid up to {game.blocking - 1:,} of the options."

@@ -164,14 +164,15 @@ class _Explorer:
     def _rows(self, state: State) -> list[tuple[str, int]]:
         """Return a name and a number of counters for each number of a position."""
         rows = []
-        for name, value in (
-            () if self.game.is_open else zip(self.game.position, state, strict=False)
-        ):
-            if isinstance(value, tuple):
-                is_heaps = name in self.game.heaps
-                rows += [("pile" if is_heaps else f"{name}[{i}]", n) for i, n in enumerate(value)]
-            elif name not in self.game.free:
-                rows.append((name, value))
+        if not self.game.is_open:
+            for name, value in zip(self.game.position, state, strict=False):
+                if isinstance(value, tuple):
+                    is_heaps = name in self.game.heaps
+                    rows += [
+                        ("pile" if is_heaps else f"{name}[{i}]", n) for i, n in enumerate(value)
+                    ]
+                elif name not in self.game.free:
+                    rows.append((name, value))
         return rows
 
 

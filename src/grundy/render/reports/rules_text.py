@@ -72,9 +72,10 @@ def _is_main_block(node: ast.stmt) -> bool:
 
 def _parameters(node: ast.AST) -> Iterator[ast.stmt]:
     """Like an import, a parameter hides an outer name, and is not shown."""
-    for part in ast.walk(node.args) if isinstance(node, ast.FunctionDef) else ():
-        if isinstance(part, ast.arg):
-            yield ast.Import([ast.alias(part.arg)])
+    if isinstance(node, ast.FunctionDef):
+        for part in ast.walk(node.args):
+            if isinstance(part, ast.arg):
+                yield ast.Import([ast.alias(part.arg)])
 
 
 class _Uses:

@@ -48,10 +48,11 @@ def steps_of(block: Sequence[ast.AST], depth: int, inside: Step | None = None) -
     """Yield them in order. In the blocks of compound statements, assignments are split in place."""
     for node in block:
         yield (step := Step(node, inside, depth))
-        for field in _BLOCKS if step.is_heading else ():
-            if inner := getattr(node, field, None):
-                inner[:] = split(inner)
-                yield from steps_of(inner, depth, step)
+        if step.is_heading:
+            for field in _BLOCKS:
+                if inner := getattr(node, field, None):
+                    inner[:] = split(inner)
+                    yield from steps_of(inner, depth, step)
 
 
 def split(block: Sequence[ast.stmt]) -> list[ast.stmt]:
@@ -98,9 +99,9 @@ def _pruned(node: ast.AST, kept: Collection[ast.AST]) -> ast.AST:
     for field in _BLOCKS:
         if hasattr(node, field):
             inner = [
-                _pruned(it, kept)
-                for it in getattr(node, field)
-                if it in kept or isinstance(it, _CLAUSES)
+                _pruned(child, kept)
+                for child in getattr(node, field)
+                if child in kept or isinstance(child, _CLAUSES)
             ]
             is_needed = field == "body" or (field == "finalbody" and not vars(node)["handlers"])
             setattr(pruned, field, inner or ([ast.Expr(ast.Constant(...))] if is_needed else []))
