@@ -56,7 +56,7 @@ def solve_relaxed(
     Each case of a `min` or an `if` within a product is taken apart, unless it plainly has no
     solution. Then `solve` is given ever more facts; the last say what each product is.
     """
-    everywhere = dict.fromkeys(names_in(condition), 0)
+    everywhere = dict.fromkeys(sorted(names_in(condition)), 0)
     known = all_of(part for part in conjuncts(condition) if is_linear(part))
     if known is False or (known is not True and solve(known) is None):
         return None
@@ -117,7 +117,7 @@ def _unsigned(form: Expr) -> Expr:
 
 def _innermost_branch(condition: Expr) -> Term | None:
     """Return the shortest term with branches that is a part of a product or the like."""
-    hard = {term for term in free_subterms(condition) if not is_linear_step(term)}
+    hard = dict.fromkeys(term for term in free_subterms(condition) if not is_linear_step(term))
     inner = {it for term in hard for it in free_subterms(term) if it.op in BRANCHING}
     return min(inner, key=lambda term: (len(term.key), term.key), default=None)
 
@@ -289,7 +289,10 @@ class Relaxation:
         """No common divisor is above the greatest."""
         for a, b, common in self._gcds:
             own = {common, *(self._unknown(Term("div", (whole, common))) for whole in (a, b))}
-            for by in [*filter(None, self._moduli), *(d for d in self._divisors if d not in own)]:
+            for by in [
+                *sorted(filter(None, self._moduli)),
+                *(d for d in self._divisors if d not in own),
+            ]:
                 divides = (eq(self._divided(whole, by)[1]) for whole in (a, b))
                 self.facts.append(_implies(all_of((ne(common), *divides)), ge(common, by)))
 
@@ -349,7 +352,7 @@ class Relaxation:
     def _irrational(self, number: Expr) -> Expr:
         """a*x*x + b*x*y + c*y*y is 0 only where x and y are, unless b*b - 4*a*c is a square."""
         facts = []
-        for whole in {number, *(t for t in subterms(number) if t.op == "sum")}:
+        for whole in dict.fromkeys([number, *(t for t in subterms(number) if t.op == "sum")]):
             weights = {self._factors.get(t, (t,)): w for t, w in linear_parts(whole)[1].items()}
             atoms = sorted({atom for factors in weights for atom in factors}, key=repr)
             if len(atoms) == 2 and all(len(factors) == 2 for factors in weights):

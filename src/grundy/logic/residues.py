@@ -49,6 +49,6 @@ def solve_by_cases(condition: Expr, solve: Callable[[Expr], Point | None]) -> Po
     for rest in range(step):
         case = substitute(condition, {name: add(mul(var(name), step), rest)})
         if (found := solve_by_cases(case, solve)) is not None:
-            point = dict.fromkeys(names_in(condition), 0) | dict(found)
+            point = dict.fromkeys(sorted(names_in(condition)), 0) | dict(found)
             return point | {name: step * point[name] + rest}
     return None

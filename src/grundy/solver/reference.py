@@ -47,16 +47,17 @@ class Reference:
         known = {
             o: self.outcomes[o] for options in graph.values() for o in options if o in self.outcomes
         }
-        wins = {state for state, outcome in known.items() if outcome is Outcome.WIN}
-        losses = {state for state, outcome in known.items() if outcome is Outcome.LOSS}
+        wins = [state for state, outcome in known.items() if outcome is Outcome.WIN]
+        losses = [state for state, outcome in known.items() if outcome is Outcome.LOSS]
         forced = _force(graph, wins, losses, self.needed)
         for state, outcome in forced:
             self._settle(state, outcome, graph[state])
         # A draw is what neither side could force even if all unexplored states favoured it.
-        hoped = _force(graph, wins | frontier, losses | frontier, self.needed) if frontier else []
+        hoped = _force(graph, wins + frontier, losses + frontier, self.needed) if frontier else []
         doubtful = {state for state, _ in hoped}
-        for state in graph.keys() - doubtful:
-            self.outcomes.setdefault(state, Outcome.DRAW)
+        for state in graph:
+            if state not in doubtful:
+                self.outcomes.setdefault(state, Outcome.DRAW)
 
     def best_option(self, state: Option) -> Option | None:
         """Return the quickest win, a draw, or the longest resistance at a solved state."""
@@ -69,7 +70,7 @@ class Reference:
         fitting = (option for option in options if self.outcome(option) is wanted)
         return pick(fitting, key=lambda option: self.depths.get(option, 0), default=None)
 
-    def _explore(self, roots: Iterable[Option], reach: int) -> tuple[Graph, set[Option]]:
+    def _explore(self, roots: Iterable[Option], reach: int) -> tuple[Graph, list[Option]]:
         """Return the options of the unsolved states, and the states that were not looked at."""
         queue = deque(dict.fromkeys(roots))
         total, seen, outcomes = len(queue), set(queue), self.outcomes
@@ -91,7 +92,7 @@ class Reference:
             if (work := work + len(options) + 10) > REPORT_EVERY:
                 self.budget.tick("solving", min(done, total), total)
                 work = 0
-        return graph, {state for state in queue if state not in outcomes}
+        return graph, [state for state in queue if state not in outcomes]
 
     def _settle_sum(self, state: Option) -> bool:
         if not isinstance(state, Sum) or (value := self.sums.nim_value(state, self.budget)) is None:
@@ -125,8 +126,8 @@ class Reference:
 
 def _force(
     graph: Mapping[Option, list[Option]],
-    wins: set[Option],
-    losses: set[Option],
+    wins: list[Option],
+    losses: list[Option],
     needed: Callable[[int], int],
 ) -> list[tuple[Option, Outcome]]:
     """Return, in order, what follows from these wins and losses in finitely many moves.
