@@ -9,7 +9,7 @@ import pytest
 from support import define
 
 import grundy
-from grundy.api.table_jobs import Destination, Tabling
+from grundy.api.table_jobs import Destination, TableJob
 from grundy.limits.budget import Budget
 
 GATED = """
@@ -39,7 +39,7 @@ def test_memory_does_not_grow_with_the_table(way, monkeypatch):
     game = define(GATED).starting_where("n % 50 == 0")
 
     def peak(rows):
-        tabling = Tabling(game, rows << 15, Budget())
+        tabling = TableJob(game, rows << 15, Budget())
         if way == "iterator":
             return peak_without_collector(lambda: sum(1 for _ in tabling.losses()))
         with open(os.devnull, "wb") as file:
@@ -63,7 +63,7 @@ def test_a_checkpoint_of_other_rules_is_refused(change, rules_file, tmp_path):
                 yield from (n - s for s in ({parts["rules"]}, k, *STEPS) if s <= n)
         """)
         game = grundy.load(path).using(k=parts["constant"]).starting_where(f"n > {parts['where']}")
-        made = Tabling(game, 10**6, Budget())
+        made = TableJob(game, 10**6, Budget())
         made.checkpoint_in(tmp_path / "saved", None, is_named=True)
         return made
 
@@ -76,7 +76,7 @@ def test_a_checkpoint_of_other_rules_is_refused(change, rules_file, tmp_path):
 def test_a_released_checkpoint_goes_on(tmp_path):
     saved = tmp_path / "saved"
     saved.write_bytes((Path(__file__).with_name("released") / "v1.checkpoint").read_bytes())
-    tabling = Tabling(grundy.load("subtract:1,3,4"), 10**7, Budget())
+    tabling = TableJob(grundy.load("subtract:1,3,4"), 10**7, Budget())
     tabling.checkpoint_in(saved, (None, False, False), is_named=True)
     run = tabling._run(may_skew=True)
     assert tabling.tabulator.checkpoint.load(f"rows {run.layout}")["place"][0] > 0

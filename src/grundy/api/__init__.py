@@ -44,7 +44,7 @@ __all__ = [
 
 def _reduce_game(game: Game) -> tuple[Any, ...]:
     """`pickle` would send the rules by their name, which is the game's, and not their code."""
-    from grundy.limits.parcels import pack
+    from grundy.limits.pickles import pack
 
     return pickle.loads, (pack(game),)
 
@@ -163,12 +163,12 @@ def table(
     >>> table("race", 100).wins
     41
     """
-    from grundy.api.table_jobs import Tabling
+    from grundy.api.table_jobs import TableJob
 
     require_timeout(timeout)
     chosen = load(game).starting_where(where)
     with _in_this_process(budget := Budget().within(timeout)):
-        return Tabling(chosen, upto, budget, values=values).kept()
+        return TableJob(chosen, upto, budget, values=values).kept()
 
 
 @any_digits
@@ -180,11 +180,11 @@ def count_losses(
     >>> count_losses("subtract:1,2", 10**18).losses
     333333333333333334
     """
-    from grundy.api.table_jobs import Tabling, working
+    from grundy.api.table_jobs import TableJob, working
 
     def job(budget: Budget) -> Iterator["Count"]:
         with working(budget):
-            yield Tabling(chosen, upto, budget).counted()
+            yield TableJob(chosen, upto, budget).counted()
 
     chosen = load(game).starting_where(where)
     return supervise(job, timeout)
@@ -200,11 +200,11 @@ def losing_positions(
     >>> list(itertools.islice(losing_positions("wythoff", 10**18), 4))
     [(0, 0), (1, 2), (2, 1), (3, 5)]
     """
-    from grundy.api.table_jobs import Tabling
+    from grundy.api.table_jobs import TableJob
 
     chosen = load(game).starting_where(where)
     with _in_this_process(budget := Budget()):
-        return Tabling(chosen, upto, budget).losses()
+        return TableJob(chosen, upto, budget).losses()
 
 
 def verify(

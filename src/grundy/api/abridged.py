@@ -1,4 +1,4 @@
-"""Each solution that a worker sends has all the answers, but what it sent before is left out."""
+"""A worker sends each result with all its answers; this leaves out those already sent."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ __all__ = ["abridged", "restored"]
 
 
 def abridged(solution: Solution, before: Solution | None) -> Solution:
-    """Put None for each answer, or its position, that is the very object that was sent before."""
+    """Replace with None each answer, or position, that the result `before` already had."""
 
     def news(answer: Any, old: Any) -> Any:
         if answer is old:

@@ -29,7 +29,7 @@ def load(name: GameLike) -> Game:
 
 
 def load_from(name: str | os.PathLike[str], source: bytes | None) -> Game:
-    """The same, where the `source` of a rules file may have been read elsewhere."""
+    """Like `load`, but the `source` of a rules file may have been read on another machine."""
     from grundy.rules.loader import load_file
 
     if not isinstance(name, str | os.PathLike):

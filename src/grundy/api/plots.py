@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from grundy.api import family_jobs as posing
-from grundy.api import jobs
+from grundy.api import family_jobs, jobs
 from grundy.api.game_names import GameLike, load
 from grundy.errors import GrundyError
 from grundy.files import replacing, require_writable
@@ -91,10 +90,10 @@ def drawing(game: Game, request: Request, suffix: str, budget: Budget) -> Iterat
             option = "automaton" if request.automaton else "upto"
             raise GrundyError(f"--{option} does not apply to {game.name}")
         with watching(budget):
-            instance = posing.instance_of(game, question)
+            instance = family_jobs.instance_of(game, question)
             yield picture(lambda figure: instance._draw(question, figure, budget), suffix)
         return
-    posing.refuse_options(game, question, ("values", "where"))
+    family_jobs.refuse_options(game, question, ("values", "where"))
     if request.automaton:
         yield _automaton_picture(game, question, request, suffix, budget)
         return

@@ -31,7 +31,7 @@ from grundy.solver.tabulator import Tabulator
 if TYPE_CHECKING:
     from grundy.engine.census import Census
 
-__all__ = ["Destination", "Tabling", "working"]
+__all__ = ["Destination", "TableJob", "working"]
 
 # A table this small is quicker than a proof: any, and a packed one.
 QUICK_CELLS = (1 << 20, 1 << 32)
@@ -62,8 +62,8 @@ def working(budget: Budget) -> Iterator[None]:
         yield
 
 
-def _summed(file: BinaryIO, known: tuple[int, int], stop: int) -> tuple[int, int]:
-    """Carry the length and the checksum of a file's first bytes on to `stop`, and end there."""
+def _extended_checksum(file: BinaryIO, known: tuple[int, int], stop: int) -> tuple[int, int]:
+    """Extend the `known` length and checksum of a file's first bytes up to `stop`."""
     length, crc = known
     file.flush()
     file.seek(length)
@@ -72,8 +72,8 @@ def _summed(file: BinaryIO, known: tuple[int, int], stop: int) -> tuple[int, int
     return length, crc
 
 
-class Tabling:
-    """The starts of a game with each coordinate, or the total of the piles, at most `upto`."""
+class TableJob:
+    """Solves the starts whose coordinates, or total of piles, are each at most `upto`."""
 
     def __init__(self, game: Game, upto: Any, budget: Budget, *, values: bool = False) -> None:
         if isinstance(upto, bool) or not hasattr(upto, "__index__") or upto < 0:
@@ -98,7 +98,7 @@ class Tabling:
         return self._table(run.stored(self.budget) if run else self._dense())
 
     def census(self) -> "Census | None":
-        """Return the proved pattern's view of a range that is too large for a quick table."""
+        """Return a proved pattern to count by, if the range is too large for a quick table."""
         cells = (self.bound + 1) ** len(self.game.position)
         if not self.game.is_numeric or cells <= QUICK_CELLS[0]:
             return None
@@ -147,7 +147,7 @@ class Tabling:
         is_counted: bool = False,
         may_pause: bool = False,
     ) -> Table:
-        """Solve without keeping more than is needed. Of the result, only the text can be used.
+        """Solve and write the table piece by piece. Only the text of the result can be used.
 
         If the time ends and it `may_pause`, the file is left unfinished.
         """
@@ -216,7 +216,7 @@ class Tabling:
         if saved:
             done, losses, length, crc = saved["place"].tolist()
             # The checksum shows that no other run has written to the file.
-            if to is None or _summed(to.file, written, length) == (length, crc):
+            if to is None or _extended_checksum(to.file, written, length) == (length, crc):
                 run.engine.restore(saved)
                 run.done, run.losses, written = done, losses, (length, crc)
         writer = to and self._begun(to, written[0])
@@ -224,7 +224,7 @@ class Tabling:
         def memory() -> dict[str, Any]:
             nonlocal written
             if to:
-                written = _summed(to.file, written, to.file.tell())
+                written = _extended_checksum(to.file, written, to.file.tell())
                 os.fsync(to.file.fileno())
             return {**run.engine.memory, "place": np.array([run.done, run.losses, *written])}
 

@@ -6,7 +6,7 @@ it, and may differ in wording from theirs.
 
 from collections.abc import Iterator
 
-from grundy.catalog.entry import Entry, Known, Listed, checking, family, points
+from grundy.catalog.entry import Entry, Known, Listed, constants_between, family, points
 from grundy.catalog.wythoff import wythoff
 
 __all__ = ["ENTRY"]
@@ -35,7 +35,7 @@ _PAIRS = {
     4: "0,0 1,5 2,11 3,17 4,23 6,29 7,34 8,40",
 }
 ENTRY = Entry(
-    family(beatty, checking("xy", 1, 12)),
+    family(beatty, constants_between("xy", 1, 12)),
     (Known(f"(min(x, y), max(x, y)) != {_PAIR}", "Larsson and Weimerskirch", {"k": 2}),),
     tuple(
         Listed(points(text)[-1][1] + 1, {"k": k}, losses=points(text), is_all=True)

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grundy.catalog.entry import Entry, Known, Listed, checking, family, points, require_whole
+from grundy.catalog.entry import (
+    Entry,
+    Known,
+    Listed,
+    constants_between,
+    family,
+    points,
+    require_whole,
+)
 from grundy.catalog.wythoff import is_pair, wythoff
 from grundy.rules.vocabulary import MAX_BLOCKING
 
@@ -60,7 +68,9 @@ _GAP = "max(x, y) - 2 * min(x, y)"
 _DOUBLED = f"min(x, y) > 0 and x % 2 == y % 2 == 0 and {is_pair('x // 2 - 1', 'y // 2 - 1')}"
 _COUNTS = {1: 77, 2: 138, 3: 199, 4: 234, 5: 303, 10: 586, 100: 5380}
 ENTRY = Entry(
-    family(blocking_wythoff, checking("xy", 1, MAX_BLOCKING), blocks="k", remarks=_remarks),
+    family(
+        blocking_wythoff, constants_between("xy", 1, MAX_BLOCKING), blocks="k", remarks=_remarks
+    ),
     (
         Known(f"not (x + y == 0 or {_GAP} == 1 or {_DOUBLED})", "Larsson", {"k": 2}),
         Known(f"x + y > 0 and {_GAP} not in (1, 2)", "Larsson", {"k": 3}),

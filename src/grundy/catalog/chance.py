@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, Literal
 
-from grundy.catalog.entry import Entry, checking, family, require_whole
+from grundy.catalog.entry import Entry, constants_between, family, require_whole
 from grundy.errors import GrundyError
 from grundy.rules.definition import game
 from grundy.rules.instances import Instance
@@ -106,7 +106,7 @@ def doubling(
 
 
 ENTRIES = (
-    Entry(family(pig, checking("", 1, 10**4))),
+    Entry(family(pig, constants_between("", 1, 10**4))),
     Entry(two_pile_race),
     Entry(family(chip_collecting, _prepare_chips)),
     Entry(doubling),

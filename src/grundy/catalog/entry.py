@@ -11,7 +11,16 @@ from grundy.errors import read_whole
 from grundy.results.printed import Printed, jsonable
 from grundy.rules.definition import Game, Prepare
 
-__all__ = ["Entry", "Known", "Listed", "Period", "checking", "family", "points", "require_whole"]
+__all__ = [
+    "Entry",
+    "Known",
+    "Listed",
+    "Period",
+    "constants_between",
+    "family",
+    "points",
+    "require_whole",
+]
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ def require_whole(least: int, most: int, **constants: Any) -> None:
         read_whole(value, name, least, most)
 
 
-def checking(position: str, least: int, most: int) -> Prepare:
+def constants_between(position: str, least: int, most: int) -> Prepare:
     """Return the `prepare` of a game whose constants all lie in one range."""
 
     def prepare(**constants: Any) -> tuple[tuple[str, ...], dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grundy.catalog.entry import Entry, Known, Listed, checking, family
+from grundy.catalog.entry import Entry, Known, Listed, constants_between, family
 from grundy.catalog.wythoff import is_pair
 
 __all__ = ["ENTRY"]
@@ -23,7 +23,7 @@ def modular_wythoff(x: int, y: int, *, m: int = 3) -> Iterator[tuple[int, int]]:
 
 _COUNTS = {1: 1, 2: 3, 3: 3, 4: 5, 5: 7, 6: 7, 7: 9, 8: 9, 9: 11, 10: 13}
 ENTRY = Entry(
-    family(modular_wythoff, checking("xy", 1, 1_000)),
+    family(modular_wythoff, constants_between("xy", 1, 1_000)),
     tuple(
         Known(f"not {is_pair('x', 'y')} or min(x, y) >= m", "Khovanova and Niu", {"m": m})
         for m in (2, 5)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from grundy.catalog.entry import Entry, Known, Listed, Period, checking, family
+from grundy.catalog.entry import Entry, Known, Listed, Period, constants_between, family
 from grundy.errors import GrundyError, shorten
 from grundy.rules.vocabulary import Sum
 
@@ -60,7 +60,7 @@ def _open() -> str:
     return "whether its nim-values ever repeat is an open problem"
 
 
-_NONE = checking("n", 0, 0)
+_NONE = constants_between("n", 0, 0)
 ENTRIES = (
     Entry(
         family(octal, _prepare),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grundy.catalog.entry import Entry, Known, Listed, checking, family, points
+from grundy.catalog.entry import Entry, Known, Listed, constants_between, family, points
 from grundy.catalog.wythoff import is_pair, wythoff
 
 __all__ = ["ENTRY"]
@@ -21,7 +21,7 @@ _PAIRS = {
     4: "5,10 6,12 7,14 8,16 9,18 11,21 13,24 15,27",
 }
 ENTRY = Entry(
-    family(terminal_wythoff, checking("xy", 0, 10**6)),
+    family(terminal_wythoff, constants_between("xy", 0, 10**6)),
     (Known(f"x + y > 1 and not {is_pair('x + 1', 'y + 1')}", "Renard and Rigo", {"size": 1}),),
     tuple(Listed(28, {"size": size}, losses=points(text)) for size, text in _PAIRS.items()),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from grundy.catalog.entry import Entry, Listed, checking, family, points
+from grundy.catalog.entry import Entry, Listed, constants_between, family, points
 
 __all__ = ["ENTRIES"]
 
@@ -34,12 +34,12 @@ def _open() -> str:
 
 ENTRIES = (
     Entry(
-        family(equal_pair_wythoff, checking("abc", 0, 0), remarks=_open),
+        family(equal_pair_wythoff, constants_between("abc", 0, 0), remarks=_open),
         (),
         (Listed(26, losses=points("000 123 4,7,10 5,9,13 6,11,16 8,15,22"), is_all=True),),
     ),
     Entry(  # Duchêne and Rigo, 2008
-        family(tribonacci_game, checking("abc", 0, 0)),
+        family(tribonacci_game, constants_between("abc", 0, 0)),
         (),
         (Listed(29, losses=points("000 124 3,6,11 5,9,17 7,13,24 8,15,28"), is_all=True),),
     ),

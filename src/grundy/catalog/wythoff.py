@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grundy.catalog.entry import Entry, Known, Listed, checking, family, points
+from grundy.catalog.entry import Entry, Known, Listed, constants_between, family, points
 
 __all__ = ["ENTRY", "is_pair", "wythoff"]
 
@@ -30,7 +30,7 @@ _FRAENKEL = (
     f"(x - y) % k != 0 or min(x, y) != ((2 - k) * {_N} + isqrt((k * k + 4) * {_N} ** 2)) // 2"
 )
 ENTRY = Entry(
-    family(wythoff, checking("xy", 1, 100)),
+    family(wythoff, constants_between("xy", 1, 100)),
     (
         Known("min(x, y) != floor(abs(x - y) * (1 + sqrt(5)) / 2)", "Wythoff"),
         *(Known(_FRAENKEL, "Fraenkel", {"k": k}) for k in (2, 3)),

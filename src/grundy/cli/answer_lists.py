@@ -29,7 +29,7 @@ class AnswerList:
         self.why = "the time ran out"  # if the last batch never comes
         self.is_begun = False
         self._typed, self._is_json = typed, is_json
-        self._spell = json_text if is_json else str
+        self._format = json_text if is_json else str
         self._separator = ", " if is_json else "\n"
         self._has_batches = self._is_whole = False
         self._listed = 0
@@ -45,7 +45,7 @@ class AnswerList:
 
     def close(self) -> None:
         if not self._has_batches:
-            print(self._spell(self.solution))
+            print(self._format(self.solution))
         elif self._is_whole:
             self._end()
         else:
@@ -85,7 +85,7 @@ class AnswerList:
 
     def _end(self, **keys: str) -> None:
         assert self.solution
-        self._add([*map(self._spell, self.solution.positions[self._typed + 1 :])])
+        self._add([*map(self._format, self.solution.positions[self._typed + 1 :])])
         if self._is_json:
             sys.stdout.write("]" + (", " + json.dumps(keys)[1:] if keys else "}"))
         print()

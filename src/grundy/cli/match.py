@@ -39,7 +39,7 @@ hint, moves, undo, help and quit do what they say"""
 
 
 class _Turn(NamedTuple):
-    """A move that was made; grundy's come with the advice that it followed."""
+    """A move that was made. One of grundy's has the advice that it followed."""
 
     view: View
     player: str

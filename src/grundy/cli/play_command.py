@@ -24,14 +24,14 @@ __all__ = ["play"]
 
 
 def _loaded(options: Namespace) -> Game:
-    """Load the rules here, so that all workers share them; first in one that a timeout can end."""
+    """Load the rules in a worker that a timeout can end, then here for all workers to share."""
 
-    def trial(_: Budget) -> Iterator[None]:
+    def load_once(_: Budget) -> Iterator[None]:
         with contextlib.redirect_stdout(io.StringIO()):
             require_playable(chosen_game(options))
         yield None
 
-    run_with_progress(trial, options.timeout)
+    run_with_progress(load_once, options.timeout)
     with contextlib.redirect_stdout(sys.stderr):
         return chosen_game(options)
 

@@ -54,7 +54,7 @@ def _positions(table: Table, game: Game) -> Iterator[Any]:
 def _require_titles(table: Table, above: list[Record], columns: Columns) -> None:
     for row in above:
         if columns.is_filled(row) or PlainRows(table, columns.game, [row]).can_read(row):
-            raise table.doubt(
+            raise table.ambiguity(
                 row,
                 f"a title above the heading in line {columns.heading.number}",
                 "a position",
@@ -83,7 +83,7 @@ def _require_coordinates_only(table: Table, heading: Record, first: Record, game
     for place, title in enumerate(filled):
         is_misplaced = title in names and names.index(title) != place
         if is_misplaced or (title not in names and _NOT_COORDINATES.fullmatch(title)):
-            raise table.doubt(
+            raise table.ambiguity(
                 heading,
                 "a title",
                 "a heading by which the columns are not the position in order",
@@ -107,14 +107,14 @@ def _below_titles(table: Table, rows: Callable[[], Iterator[Record]], game: Game
             return PlainRows(table, game, head[1:]).positions(islice(rows(), 1, None))
     elif game.is_numeric:
         if cases and cases == numbers_after(rows()):
-            raise table.doubt(first, "a position", Layout.CASES.value, remedy)
+            raise table.ambiguity(first, "a position", Layout.CASES.value, remedy)
     elif (layout := layout_of(rows)) is Layout.JUDGE:
         lists = counted_lists(islice(rows(), 1, None))
         bare = (Record(row.number, " ".join(members or ["()"])) for row, members in lists)
         return PlainRows(table, game, head).positions(bare)
     elif layout is not Layout.PLAIN:
         other = layout.value if layout is Layout.CASES else f"the start of {layout.value}"
-        raise table.doubt(first, "a position", other, remedy)
+        raise table.ambiguity(first, "a position", other, remedy)
     return PlainRows(table, game, head).positions(rows())
 
 
@@ -127,15 +127,15 @@ def _words(table: Table, game: Game) -> Iterator[Any]:
         if cases is not None and (
             not all(map(str.isdigit, others)) or first == str(sum(1 for _ in table.lines()) - 1)
         ):
-            raise table.doubt(head[0], "a word", "a judge's count", remedy)
+            raise table.ambiguity(head[0], "a word", "a judge's count", remedy)
         is_heading = game.position[0].lower() in re.split(r"\s*[\t;,]\s*", first.lower())
         is_title = re.match(r"[^\W\d]\w+ \w", first) and not any(" " in text for text in others)
         if (is_heading and len(game.position[0]) > 1) or is_title:
-            raise table.doubt(head[0], "a word", "a title", remedy)
+            raise table.ambiguity(head[0], "a word", "a title", remedy)
     check = position_checker(game)
     for line in table.lines():
         if re.match(r"#+ +\w\w", line.text):
-            raise table.doubt(line, "a word", "a comment", remedy)
+            raise table.ambiguity(line, "a word", "a comment", remedy)
         try:
             position = check(read_asked(game, line.text, "the line"))
         except (GrundyError, ShapeError) as error:

@@ -72,7 +72,7 @@ class _Rows:
 
     def _total_doubt(self, row: Record) -> GrundyError:
         remedy = "start it with #, or give it another label"
-        return self.table.doubt(row, "a row of totals", "a position", remedy)
+        return self.table.ambiguity(row, "a row of totals", "a position", remedy)
 
 
 class PlainRows(_Rows):
@@ -118,7 +118,7 @@ class PlainRows(_Rows):
 
 
 def _require_one_reading(text: str, separator: str, usual: str) -> None:
-    """Refuse 1,234 or 1 234 where the rest of the table parts its numbers in another way."""
+    """Refuse 1,234 or 1 234 if the rest of the table separates its numbers in another way."""
     parts = [text.strip()] if separator != usual else []
     if separator == "," and '"' not in text:
         parts += [cell for cell in split_cells(text, ",") if " " in cell]
@@ -227,7 +227,7 @@ class Columns(_Rows):
             return row
         if not row.text:
             remedy = "put a space after the #, or the label in quotes"
-            raise self.table.doubt(row, "a comment", "a position with a label", remedy)
+            raise self.table.ambiguity(row, "a comment", "a position with a label", remedy)
         return whole
 
     def _cells(self, text: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from grundy.api import family_jobs as posing
+from grundy.api import family_jobs
 from grundy.api.game_names import load_from, source_of, without_notation
 from grundy.cli.options import read_constant, settings_of
 from grundy.cli.progress import progress_bar
@@ -32,7 +32,7 @@ LOADING_SECONDS = 60
 MAX_WORKERS = 1_024
 
 
-def _require_fitting(options: Namespace) -> None:
+def _require_valid_options(options: Namespace) -> None:
     is_parquet = options.output and options.output.suffix.lower() == ".parquet"
     needed = ["distributed", "pyarrow"] if is_parquet else ["distributed"]
     if not all(map(importlib.util.find_spec, needed)):
@@ -73,19 +73,19 @@ def _plan(options: Namespace, budget: Budget) -> Iterator[Plan]:
     plan = with_data(plan, game, loaded, [options.output] if options.output else [])
     last = game.using(**plan.member(plan.count - 1))  # unknown names
     if last.family:
-        _require_posable(plan, last)
+        _require_valid_members(plan, last)
     else:
-        posing.refuse_options(last, plan.question(last), ("values", "where"))
+        family_jobs.refuse_options(last, plan.question(last), ("values", "where"))
         Problem(last, budget)  # a bad `where`
     yield plan
 
 
-def _require_posable(plan: Plan, game: Game) -> None:
-    """Raise an error that members from all over the ranges share. Any other belongs in a row."""
+def _require_valid_members(plan: Plan, game: Game) -> None:
+    """Raise an error that all sampled members have in common. Other errors go into rows."""
     errors = []
     for number in plan.probes:
         try:
-            posing.instance_of(game.using(**plan.member(number)), plan.question(game))
+            family_jobs.instance_of(game.using(**plan.member(number)), plan.question(game))
         except GrundyError as error:
             errors.append(error)
         else:
@@ -95,7 +95,7 @@ def _require_posable(plan: Plan, game: Game) -> None:
 
 
 def survey(options: Namespace) -> int:
-    _require_fitting(options)
+    _require_valid_options(options)
     plan = supervise(partial(_plan, options), LOADING_SECONDS)
     keys = [*map(plan.key, range(plan.count))]
     sheet = None if options.output is None else Sheet(options.output, plan)

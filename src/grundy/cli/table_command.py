@@ -24,10 +24,10 @@ SWITCH_SECONDS = 1e-4  # a thread that compiles waits this long for Python after
 
 
 class _PausedError(Exception):
-    """Leaves the output's draft as it is."""
+    """Ends the command, and keeps the unfinished output for the next run to resume."""
 
 
-def _require_fitting(options: Namespace) -> str | None:
+def _require_valid_options(options: Namespace) -> str | None:
     suffix = options.output and options.output.suffix.lower()
     problems = {
         f"{options.output}: a table is saved as .csv or .npy": suffix not in (None, ".csv", ".npy"),
@@ -49,7 +49,11 @@ def _require_fitting(options: Namespace) -> str | None:
 
 
 def table(options: Namespace) -> int:
-    suffix, output, checkpoint = _require_fitting(options), options.output, checkpoint_of(options)
+    suffix, output, checkpoint = (
+        _require_valid_options(options),
+        options.output,
+        checkpoint_of(options),
+    )
     with suppress(_PausedError), ExitStack() as stack:
         file: BinaryIO | Path | None = None
         if output and output.exists() and not output.is_file():  # a pipe cannot be resumed
@@ -93,10 +97,10 @@ def _job(
         if isinstance(bound, int) and not options.values:
             sys.setswitchinterval(SWITCH_SECONDS)
             stack.enter_context(compiling_ahead(game, bound))
-        from grundy.api.table_jobs import Destination, Tabling
+        from grundy.api.table_jobs import Destination, TableJob
 
         to = Destination(file, suffix, options.losing, options.packed, is_inline) if file else None
-        tabling = Tabling(game, bound, budget, values=options.values)
+        tabling = TableJob(game, bound, budget, values=options.values)
         if checkpoint:
             purpose = suffix, options.losing, options.packed
             tabling.checkpoint_in(checkpoint, purpose, is_named=bool(options.checkpoint))

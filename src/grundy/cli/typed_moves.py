@@ -24,7 +24,7 @@ _ARROW = re.compile(r"(?:(?:piles?|place)\s*([\d, ]+):|(\w+)\s*:)?(?:(.*?)->)?(.
 
 
 def meant_steps(referee: Referee, scene: Scene, text: str) -> list[Step]:
-    """Return the legal moves under the first reading of a line that has any.
+    """Return the legal moves that a line means, under its first reading that has any.
 
     Raises UnclearError if the line has no reading at all.
     """

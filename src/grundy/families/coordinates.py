@@ -25,7 +25,7 @@ def is_list(value: Any) -> bool:
 
 
 def read_number(value: Any, what: str) -> Fraction:
-    """A float stands for its decimal digits, unless they run on as those of a simple fraction do.
+    """Read a float as its decimal digits, or as a simple fraction if they repeat like one.
 
     >>> [str(read_number(value, "x")) for value in (1 / 3, 0.1, "3/2", 2)]
     ['1/3', '1/10', '3/2', '2']

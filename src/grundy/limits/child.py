@@ -14,7 +14,7 @@ from typing import TypeAlias, TypeVar
 from grundy.errors import GrundyError, TooLargeError
 from grundy.limits.budget import Budget, Progress, usable_memory
 
-__all__ = ["Job", "Remains", "end_with_parent", "has_children", "isolate", "run_job"]
+__all__ = ["Job", "Leftovers", "end_with_parent", "has_children", "isolate", "run_job"]
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[[Budget], Iterator[T]]
@@ -22,7 +22,7 @@ Job: TypeAlias = Callable[[Budget], Iterator[T]]
 REPORT_EVERY = 0.05
 
 
-class Remains(enum.Enum):
+class Leftovers(enum.Enum):
     """What a job leaves behind in its worker."""
 
     NOTHING = enum.auto()  # the worker could take another job
@@ -118,7 +118,7 @@ def has_children() -> bool:
 
 @contextmanager
 def _limited_memory() -> Iterator[None]:
-    """Turn a want of memory into MemoryError. Only Linux enforces this limit."""
+    """Turn a lack of memory into MemoryError. Only Linux enforces this limit."""
     if sys.platform == "linux":
         import resource
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-from grundy.limits.child import Job, Remains, end_with_parent, has_children, isolate, run_job
+from grundy.limits.child import Job, Leftovers, end_with_parent, has_children, isolate, run_job
 from grundy.limits.pipes import send
 
 __all__ = ["Worker", "can_fork", "forked", "kill_group"]
@@ -19,7 +19,7 @@ EXIT_SECONDS = 0.02  # a thread that was joined is still listed for a moment
 class Worker(Protocol):
     pipe: int  # its messages come from here
 
-    def dismiss(self, remains: Remains) -> None: ...
+    def stop(self, leftovers: Leftovers) -> None: ...
 
 
 def can_fork() -> bool:
@@ -62,8 +62,8 @@ class _Fork:
     pipe: int
     lifeline: int
 
-    def dismiss(self, remains: Remains) -> None:
-        kill_group(self.pid, remains)
+    def stop(self, leftovers: Leftovers) -> None:
+        kill_group(self.pid, leftovers)
         with suppress(ChildProcessError):
             os.waitpid(self.pid, 0)
         os.close(self.pipe)
@@ -91,15 +91,15 @@ def _serve(job: Job[Any], end: float, pipe: int, lifeline: int) -> NoReturn:
         end_with_parent(lifeline)
         isolate()
         error = run_job(job, end, lambda kind, content: send(pipe, (kind, content)))
-        send(pipe, ("done", (Remains.CHILDREN if has_children() else Remains.STATE, error)))
+        send(pipe, ("done", (Leftovers.CHILDREN if has_children() else Leftovers.STATE, error)))
         os.read(lifeline, 1)  # stay, so that the parent can still find what the rules started
     finally:
         os._exit(0)
 
 
-def kill_group(leader: int, remains: Remains) -> None:
+def kill_group(leader: int, leftovers: Leftovers) -> None:
     """Kill a worker and all that it started, also what has left its process group."""
-    if remains is Remains.CHILDREN:  # seeking them takes a while
+    if leftovers is Leftovers.CHILDREN:  # seeking them takes a while
         import psutil
 
         with suppress(psutil.Error):

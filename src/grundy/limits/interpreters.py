@@ -1,7 +1,7 @@
 """Workers that are fresh interpreters, for where forking is impossible or unsafe.
 
 One takes far longer to start than most jobs take, so a worker whose job left nothing behind waits
-for the next. It never imports the program's main module: jobs come whole, as `parcels`.
+for the next. It never imports the program's main module: jobs come whole, as `pickles`.
 """
 
 import atexit
@@ -19,13 +19,13 @@ from functools import partial
 from typing import Any
 
 from grundy.limits.budget import Budget
-from grundy.limits.child import Job, Remains, end_with_parent, has_children, isolate, run_job
+from grundy.limits.child import Job, Leftovers, end_with_parent, has_children, isolate, run_job
 from grundy.limits.forks import Worker, kill_group
 from grundy.limits.magics import from_parent, magic_cells
-from grundy.limits.parcels import is_users, pack
+from grundy.limits.pickles import is_users, pack
 from grundy.limits.pipes import descriptor_of, handle_of, receive, send
 
-__all__ = ["employed", "serve"]
+__all__ = ["in_fresh_interpreter", "serve"]
 
 MAX_IDLE = 4
 MAX_IDLE_BYTES = 400 << 20
@@ -65,16 +65,16 @@ class _Interpreter:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def give(self, order: "_Order") -> None:
+    def give(self, request: "_Request") -> None:
         with suppress(OSError):  # that it has died shows when its messages are read
-            send(self._jobs, order)
+            send(self._jobs, request)
 
-    def dismiss(self, remains: Remains) -> None:
-        if remains is Remains.NOTHING and not self._has_files and len(_idle) < MAX_IDLE:
+    def stop(self, leftovers: Leftovers) -> None:
+        if leftovers is Leftovers.NOTHING and not self._has_files and len(_idle) < MAX_IDLE:
             _idle.append(self)
             return
         if sys.platform != "win32" and self._process.returncode is None:
-            kill_group(self._process.pid, remains)
+            kill_group(self._process.pid, leftovers)
         self._process.kill()
         self._process.wait()
         self.close_pipes()
@@ -97,7 +97,7 @@ def _taken() -> Iterator[_Interpreter]:
 @atexit.register
 def _dismiss_idle() -> None:
     for worker in _taken():
-        worker.dismiss(Remains.STATE)
+        worker.stop(Leftovers.STATE)
 
 
 def _disown_idle() -> None:
@@ -110,10 +110,10 @@ if hasattr(os, "register_at_fork"):
 
 
 @dataclass(frozen=True)
-class _Order:
-    """A job, with what else a fork would have inherited."""
+class _Request:
+    """A job, with the state that a fork would have inherited."""
 
-    parcel: bytes
+    pickled_job: bytes
     end: float
     folder: str | None
     environment: dict[str, str]
@@ -132,26 +132,26 @@ class _Order:
         sys.setrecursionlimit(self.recursion_limit)
         importlib.invalidate_caches()
         from_parent[:] = self.cells
-        yield from pickle.loads(self.parcel)(budget)
+        yield from pickle.loads(self.pickled_job)(budget)
 
 
-def _order(parcel: bytes, end: float) -> _Order:
+def _request(pickled_job: bytes, end: float) -> _Request:
     folder = None
     with suppress(FileNotFoundError):
         folder = os.getcwd()
     limit = sys.getrecursionlimit()
-    return _Order(parcel, end, folder, dict(os.environ), sys.path, sys.argv, limit)
+    return _Request(pickled_job, end, folder, dict(os.environ), sys.path, sys.argv, limit)
 
 
-def employed(job: Job[Any], end: float) -> Worker:
+def in_fresh_interpreter(job: Job[Any], end: float) -> Worker:
     """Return a worker that has begun the job."""
     files: list[int] = []
-    order = _order(pack(job, files), end)
+    request = _request(pack(job, files), end)
     worker = _Interpreter(files) if files else _idle_or_new()
     try:
-        worker.give(order)
+        worker.give(request)
     except BaseException:
-        worker.dismiss(Remains.STATE)
+        worker.stop(Leftovers.STATE)
         raise
     return worker
 
@@ -160,7 +160,7 @@ def _idle_or_new() -> _Interpreter:
     for worker in _taken():
         if worker.is_alive:
             return worker
-        worker.dismiss(Remains.STATE)
+        worker.stop(Leftovers.STATE)
     return _Interpreter(files=())
 
 
@@ -182,7 +182,7 @@ class _Relay(io.TextIOBase):
 
 
 def serve(*handles: int) -> None:
-    """In the worker: carry out orders until the parent is gone."""
+    """In the worker: run each job that arrives, until the parent is gone."""
     jobs, pipe, lifeline = map(descriptor_of, handles)
     end_with_parent(lifeline)
     sys.stderr = _Relay(pipe)
@@ -191,8 +191,8 @@ def serve(*handles: int) -> None:
     modules = {*sys.modules}
     with suppress(EOFError, BrokenPipeError):
         while True:
-            order = receive(jobs)
-            error = run_job(order.job, order.end, partial(_tell, pipe))
+            request = receive(jobs)
+            error = run_job(request.job, request.end, partial(_tell, pipe))
             os.chdir(os.path.abspath(os.sep))  # Windows cannot delete a folder that is in use
             _tell(pipe, "done", (_remains(modules), error))
 
@@ -201,15 +201,15 @@ def _tell(pipe: int, kind: str, content: object) -> None:
     send(pipe, (kind, content), pack)
 
 
-def _remains(first_modules: set[str]) -> Remains:
+def _remains(first_modules: set[str]) -> Leftovers:
     import psutil
 
     if has_children():
-        return Remains.CHILDREN
+        return Leftovers.CHILDREN
     if psutil.Process().memory_info().rss > MAX_IDLE_BYTES:
-        return Remains.STATE
+        return Leftovers.STATE
     # The user may edit a module before the next job, which would not import it again.
     imported = (sys.modules[name] for name in sys.modules.keys() - first_modules)
     if any(is_users(module) and module.__spec__ for module in imported):
-        return Remains.STATE
-    return Remains.NOTHING
+        return Leftovers.STATE
+    return Leftovers.NOTHING

@@ -42,7 +42,7 @@ if sys.platform == "win32":
     import time
 
     def is_ready(pipe: int, seconds: float = 0) -> bool:
-        """Windows cannot wait for a pipe with a timeout, so this looks again and again."""
+        """Poll the pipe, since Windows cannot wait for one with a timeout."""
         deadline = time.monotonic() + seconds
         try:
             while not _winapi.PeekNamedPipe(handle_of(pipe))[0]:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget, OutOfTimeError, Progress
-from grundy.limits.child import Job, Remains
+from grundy.limits.child import Job, Leftovers
 from grundy.limits.forks import can_fork, forked
 from grundy.limits.pipes import is_ready, receive
 
@@ -72,21 +72,23 @@ def _results(job: Job[T], budget: Budget, on_idle: Callable[[], None]) -> Iterat
     if can_fork():
         worker = forked(job, budget.end)
     else:
-        from grundy.limits.interpreters import employed  # a command that forks starts sooner
+        from grundy.limits.interpreters import (
+            in_fresh_interpreter,  # a command that forks starts sooner
+        )
 
-        worker = employed(job, budget.end)
-    remains, error = Remains.CHILDREN, None  # the worst case, until the worker says otherwise
+        worker = in_fresh_interpreter(job, budget.end)
+    leftovers, error = Leftovers.CHILDREN, None  # the worst case, until the worker says otherwise
     try:
-        remains, error = yield from _listen(worker.pipe, budget, on_idle)
+        leftovers, error = yield from _listen(worker.pipe, budget, on_idle)
     finally:
-        worker.dismiss(remains)
+        worker.stop(leftovers)
     if error:
         raise error
 
 
 def _listen(
     pipe: int, budget: Budget, on_idle: Callable[[], None]
-) -> Generator[Any, None, tuple[Remains, Exception | None]]:
+) -> Generator[Any, None, tuple[Leftovers, Exception | None]]:
     """Yield the results; then return what the job has left behind, and its error if it failed."""
     grace, delay = FIRST_GRACE_SECONDS, 0.0
     while (seconds := budget.seconds + grace + delay) > 0 or is_ready(pipe):
@@ -100,8 +102,8 @@ def _listen(
                 "the computation ended abruptly: it ran out of memory, or the rules ended it"
             ) from None
         if kind == "done":
-            remains, error = content
-            return remains, error
+            leftovers, error = content
+            return leftovers, error
         if kind == "progress":
             budget.report(content)
         elif kind == "printed":

@@ -20,7 +20,7 @@ def mask_quotes(text: str) -> str:
 
 
 def mask_groups(text: str) -> str:
-    """The same for what is quoted or in brackets.
+    """Like `mask_quotes`, but mask what is in brackets too.
 
     >>> mask_groups("f(1, (2)), 'a,b'")
     'f________, _____'

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sized
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-__all__ = ["MAX_MEMBERS", "Calculator", "LimitError"]
+__all__ = ["MAX_MEMBERS", "UNLIMITED_OPERATORS", "Calculator", "LimitError"]
 
 MAX_BITS = 1 << 20
 MAX_MEMBERS = 1 << 22
@@ -16,18 +16,8 @@ MAX_EXPONENT = 400  # of a decimal such as 1e-9
 
 Scope: TypeAlias = dict[str, Any]
 
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.LShift: operator.lshift,
-    ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
+# These make nothing larger than what they get.
+UNLIMITED_OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
     ast.Invert: operator.invert,
@@ -40,6 +30,20 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.GtE: operator.ge,
     ast.In: lambda member, whole: member in whole,
     ast.NotIn: lambda member, whole: member not in whole,
+}
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    **UNLIMITED_OPERATORS,
 }
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (abs, all, any, divmod, len, max, min, sorted, sum)},

@@ -27,7 +27,7 @@ def without_groups(text: str) -> str:
 
 
 def read_cell(cell: str, separator: str) -> Any:
-    """Return the value in a cell of a table whose cells are parted by `separator`.
+    """Return the value in a cell of a table that has this `separator`.
 
     >>> [read_cell(cell, ",") for cell in ("1,000", "7.0", "10**3", "1.5E+1")]
     [1000, 7, 1000, 15]

@@ -62,7 +62,7 @@ class Record(NamedTuple):
 
 
 def separator_of(text: str) -> str | None:
-    """Return what parts the cells of this line, taken alone."""
+    """Return the separator of this line's cells, judged by the line alone."""
     bare = mask_groups(text.strip())
     return next((one for one in SEPARATORS if one in bare), None)
 
@@ -200,14 +200,14 @@ class Table:
             return not any(map(_NUMBER.fullmatch, cells))
         if _is_like_data(row, below):
             remedy = "start it with #, or remove the words"
-            raise self.doubt(row, "a title", "data with a word in it", remedy)
+            raise self.ambiguity(row, "a title", "data with a word in it", remedy)
         return True
 
     def error(self, row: Record, problem: object) -> GrundyError:
         return GrundyError(f"{self.path}, line {row.number}: {problem}")
 
-    def doubt(self, row: Record, one: str, other: str, remedy: str) -> GrundyError:
-        """Return the error for a row that has two readings."""
+    def ambiguity(self, row: Record, one: str, other: str, remedy: str) -> GrundyError:
+        """Return the error for an ambiguous row, which names both readings."""
         text = shorten((row.text + row.comment).strip(), 40)
         return self.error(row, f"{text} may be {one} or {other}; {remedy}")
 

@@ -13,7 +13,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from grundy.readers.calculator import MAX_MEMBERS, Calculator
+from grundy.readers.calculator import MAX_MEMBERS, UNLIMITED_OPERATORS, Calculator
 
 __all__ = ["FUNCTIONS", "evaluated", "unsupported"]
 
@@ -33,21 +33,10 @@ _METHODS = (
     "issubset issuperset items join keys lower lstrip replace rfind rstrip split startswith strip "
     "union upper values"
 )
-_UNLIMITED: dict[type, Callable[..., Any]] = {  # these make nothing larger than what they get
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Invert: operator.invert,
-    ast.Not: operator.not_,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_UNLIMITED: dict[type, Callable[..., Any]] = {
+    **UNLIMITED_OPERATORS,
     ast.Is: operator.is_,
     ast.IsNot: operator.is_not,
-    ast.In: lambda member, whole: member in whole,
-    ast.NotIn: lambda member, whole: member not in whole,
 }
 
 Names: TypeAlias = ChainMap[str, Any]
@@ -143,7 +132,7 @@ class _Formula(Calculator):
         return function(*arguments, **named)
 
     def _metered(self, value: Any) -> Any:
-        """Make a built-in function pay for each turn through a range that is too long to list."""
+        """Wrap a built-in function so that each step through a long range is counted."""
         if not isinstance(value, range) or not value[MAX_MEMBERS:]:
             return value
 

@@ -74,7 +74,7 @@ def _is_stream_of_lists(rows: Iterable[Record]) -> bool:
 
 
 def layout_of(rows: Callable[[], Iterator[Record]]) -> Layout:
-    """Return the layout that fits the rows. Only `JUDGE` is too exact a fit to be chance."""
+    """Return the layout that fits the rows. Any but `JUDGE` may fit by coincidence."""
     first, *others = islice(rows(), 3)
     if not others:
         return Layout.PLAIN

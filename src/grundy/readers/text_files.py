@@ -21,7 +21,7 @@ _NO_TEXT = ("\0", "ï»¿")
 
 
 class _Held(type(Path())):  # type: ignore[misc]
-    """The path of a pipe, with what came through it."""
+    """The path of a pipe, with the bytes that were read from it."""
 
     content = b""
 

@@ -54,7 +54,7 @@ class TableWriter:
 
     @property
     def bits_each(self) -> int:
-        """At least; a line of text has more."""
+        """Return a lower bound on the bits that one position takes in the file."""
         return 1 if self.is_packed else 48 if self.is_text else 8 * self._dtype.itemsize
 
     def begin(self) -> None:

@@ -18,7 +18,9 @@ __all__ = ["connected", "solved_rows"]
 CONNECT_SECONDS = 10
 MAX_BATCH = 4_096
 CLOCK_SECONDS = 0.016  # on Windows, a shorter time can measure as 0
-_DEAF = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # Ctrl-C is for the command
+_IGNORE_CTRL_C = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # Ctrl-C is for the command
+)
 
 
 @contextmanager
@@ -42,7 +44,7 @@ def connected(address: str | None, workers: int | None) -> Iterator[Any]:
                     dashboard_address=None,
                     scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
                     memory_limit=0,
-                    preload=[_DEAF],
+                    preload=[_IGNORE_CTRL_C],
                     silence_logs=logging.CRITICAL,
                 )
             )
@@ -60,7 +62,7 @@ def _timed(plan: Plan, numbers: Sequence[int]) -> tuple[list[Row], float]:
 
 
 def solved_rows(client: Any, plan: Plan, numbers: Sequence[int]) -> Iterator[list[Row]]:
-    """Yield rows as they finish, and now and then none. Dask reruns the batch of a lost worker."""
+    """Yield lists of finished rows, which may be empty. Dask reruns a lost worker's batch."""
     from distributed import KilledWorker, wait
 
     pending, running, size = deque(numbers), dict[Any, list[int]](), 1

@@ -65,7 +65,7 @@ def _reads(plan: Plan, numbers: Sequence[int], budget: Budget) -> Iterator[set[P
 
 
 def _digest(paths: Iterable[Path]) -> str:
-    """It leaves out the folders, so that a survey can be moved with its files."""
+    """Hash the files without their folders, so that a survey can be moved with them."""
     parts = []
     for path in paths:
         with suppress(OSError), path.open("rb") as file:  # if it cannot be read, the rows say so

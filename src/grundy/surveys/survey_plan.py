@@ -40,7 +40,7 @@ Row: TypeAlias = dict[str, str]
 
 
 def written(value: Any) -> str:
-    """Like `repr`, but 1/2 is written so, and a set has the same order in every process."""
+    """Like `repr`, but write a fraction as 1/2, and a set in the same order in every process."""
     if isinstance(value, tuple):
         parts = ", ".join(map(written, value))
         return f"({parts},)" if len(value) == 1 else f"({parts})"

@@ -10,8 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grundy.families.boards import Board, qbf, symmetry
-from grundy.families.boards import forced_wins as deciding
+from grundy.families.boards import Board, forced_wins, qbf, symmetry
 from grundy.families.boards import win_search as search
 from grundy.families.boards.encoding import Formula, qdimacs_of
 from grundy.families.boards.position import cells_of
@@ -96,7 +95,7 @@ def test_search_agrees_with_minimax(solved, monkeypatch, is_compiled):
     if is_compiled:
         monkeypatch.setattr(search, "COMPILING_WORK", 0)
     else:  # so that questions are cut short, and entries fight for their places
-        monkeypatch.setattr(deciding, "FIRST_WORK", 50)
+        monkeypatch.setattr(forced_wins, "FIRST_WORK", 50)
         monkeypatch.setattr(search, "TABLES", ((0, 7),))
     for seed in range(1000 * is_compiled, 1000 * is_compiled + 130):
         game = random_game(seed, [1, 3, 5, 6, 7, 7, 8, 8])

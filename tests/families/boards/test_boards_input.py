@@ -11,8 +11,7 @@ import grundy
 from grundy import GrundyError
 from grundy.catalog import boards
 from grundy.cli.options import read_constant
-from grundy.families.boards import Board
-from grundy.families.boards import forced_wins as deciding
+from grundy.families.boards import Board, forced_wins
 from grundy.families.boards.known_boards import hex_neighbours
 from grundy.families.boards.pg_files import read_pg
 from grundy.limits.budget import Budget
@@ -144,7 +143,7 @@ def test_a_game_that_is_over(solved, rule, winner):
 
 
 def test_every_early_answer_is_true_and_claims_no_more_than_is_known(monkeypatch):
-    monkeypatch.setattr(deciding, "FIRST_WORK", 10)
+    monkeypatch.setattr(forced_wins, "FIRST_WORK", 10)
     for board in (grundy.load("hex")(), grundy.load("mnk").using(m=4)()):
         first, *others, last = board._solve(Question("board"), Budget())
         assert (first.standing, first.outcome, first.value) == ("bounded", "unknown", None)

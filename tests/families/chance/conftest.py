@@ -1,7 +1,7 @@
 import pytest
 
 import grundy
-from grundy.api import family_jobs as posing
+from grundy.api import family_jobs
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 
@@ -9,7 +9,7 @@ from grundy.rules.instances import Question
 def _solve_here(game, *at, method=None, runs=None, seed=None, values=False, **constants):
     chosen = grundy.load(game).using(**constants)
     question = Question(chosen.name, at, values, method, runs, seed)
-    *_, last = posing.solving(chosen, question, Budget())
+    *_, last = family_jobs.solving(chosen, question, Budget())
     return last
 
 

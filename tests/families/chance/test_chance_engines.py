@@ -7,8 +7,7 @@ from fractions import Fraction
 import pytest
 
 from grundy import DRAW, LOSS, WIN, Again, Chance, Score, game
-from grundy.families.chance import arena, exact
-from grundy.families.chance import exploration as computing
+from grundy.families.chance import arena, exact, exploration
 from grundy.families.chance.linear_systems import fraction, rational, solve_equations
 from grundy.limits.budget import Budget
 
@@ -188,8 +187,8 @@ def falling(height=1, *, up=Fraction(1, 3)):
 
 
 def test_an_infinite_game_is_bounded_or_simulated(solved, monkeypatch):
-    monkeypatch.setattr(computing, "STAGES", (10, 100))
-    monkeypatch.setattr(computing, "EXACT_STATES", 100)
+    monkeypatch.setattr(exploration, "STAGES", (10, 100))
+    monkeypatch.setattr(exploration, "EXACT_STATES", 100)
     result = solved(falling)
     assert result.standing == "bounded" and 1 - 1e-9 < result.lower <= result.upper == 1
     assert "reaches more states" in result.reason
@@ -222,7 +221,7 @@ def test_a_larger_game_has_the_same_answer_by_each_route(solved, monkeypatch):
     )
     assert result.standing == "computed" and bounded.lower <= result.value <= bounded.upper
     assert solved("pig", target=18, sides=3, method="exact") == result
-    monkeypatch.setattr(computing, "EXACT_SECONDS", 0)
+    monkeypatch.setattr(exploration, "EXACT_SECONDS", 0)
     assert solved("pig", target=18, sides=3) == bounded
 
 
@@ -231,8 +230,8 @@ def test_a_long_walk_is_exact_where_sweeps_are_too_slow(solved, monkeypatch):
     def ruin(n):
         yield Chance([Again(n + 1) if n < 2999 else WIN, Again(n - 1) if n > 1 else LOSS])
 
-    monkeypatch.setattr(computing, "EXACT_STATES", 100)
-    monkeypatch.setattr(computing, "STAGES", (10, 100, 5000))
+    monkeypatch.setattr(exploration, "EXACT_STATES", 100)
+    monkeypatch.setattr(exploration, "STAGES", (10, 100, 5000))
     monkeypatch.setattr("grundy.families.chance.bounds.FIRST_EFFORTS", (10**5, 10**5))
     result = solved(ruin, 1000)
     assert (result.value, result.details["length"]) == (Fraction(1, 3), 1000 * 2000)
@@ -241,8 +240,8 @@ def test_a_long_walk_is_exact_where_sweeps_are_too_slow(solved, monkeypatch):
 @pytest.mark.parametrize("explored", [30, 300, 1000])
 def test_bounds_from_a_part_of_the_game_hold_for_best_play(explored, solved, monkeypatch):
     exactly = solved("pig", target=16, sides=3)
-    monkeypatch.setattr(computing, "EXACT_STATES", explored)
-    monkeypatch.setattr(computing, "STAGES", (1, explored))
+    monkeypatch.setattr(exploration, "EXACT_STATES", explored)
+    monkeypatch.setattr(exploration, "STAGES", (1, explored))
     part = solved("pig", target=16, sides=3)
     assert part.standing == "bounded" and part.lower <= exactly.value <= part.upper
     for name in ("draw", "loss", "advantage"):

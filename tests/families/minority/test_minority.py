@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import grundy
 from grundy.families.minority import Minority
 from grundy.families.minority.coins import chance_of_winning
-from grundy.families.minority.estimates import sampling, student_factor
+from grundy.families.minority.estimates import samples, student_factor
 from grundy.families.minority.rooms import ring_of
 from grundy.families.minority.seeded_run import Run
 from grundy.limits.budget import Budget
@@ -27,7 +27,7 @@ CHANCES = (3, 2, "1/2"), (5, 2, "3/8"), (4, 3, "1/3"), (5, 3, "7/27"), (7, 3, "1
 
 
 def sample(runs=20, seed=0, **rules):
-    return [*sampling(Minority(**rules), runs, seed, Budget())][-1]
+    return [*samples(Minority(**rules), runs, seed, Budget())][-1]
 
 
 def tables(choices):

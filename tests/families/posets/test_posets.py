@@ -88,9 +88,9 @@ def test_the_kernel_agrees_with_python_on_sets_of_several_words(size, monkeypatc
     if size == 65:  # a fence, whose positions fall into many components
         order = Poset((i, i + 1)[:: (-1) ** i] for i in range(size - 1))._order
     monkeypatch.setattr(search, "PYTHON_OPTIONS", 10**9)
-    expected = search.searched(order, Budget())
+    expected = search.values_after_moves(order, Budget())
     monkeypatch.setattr(search, "PYTHON_ELEMENTS", 0)
-    assert search.searched(order, Budget()) == expected
+    assert search.values_after_moves(order, Budget()) == expected
 
 
 @pytest.mark.parametrize("seed", range(40))

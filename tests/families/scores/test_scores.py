@@ -11,7 +11,7 @@ from tampering import tampered
 
 import grundy
 from grundy import Again, Score
-from grundy.api import family_jobs as posing
+from grundy.api import family_jobs
 from grundy.kernel.arguments.scores.argument import verify_scores
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
@@ -45,7 +45,7 @@ def scorer(game):
 
 
 def solved(game, at=()):
-    return [*posing.solving(game, Question(game.name, at), Budget().within(15))][-1]
+    return [*family_jobs.solving(game, Question(game.name, at), Budget().within(15))][-1]
 
 
 @settings(max_examples=40)

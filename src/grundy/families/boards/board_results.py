@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grundy.errors import counted
 from grundy.families.boards.board_setup import BoardSetup
-from grundy.families.boards.forced_wins import Engine, Knowledge, deciding, openings_of
+from grundy.families.boards.forced_wins import Engine, Knowledge, decide_winner, openings_of
 from grundy.families.boards.position import BLACK, NAMES, WHITE
 from grundy.families.boards.qbf import Quantified
 from grundy.families.boards.symmetry import Symmetry, symmetry_of
@@ -36,7 +36,7 @@ def solve_board(board: BoardSetup, question: Question, budget: Budget) -> Iterat
             return
     # Until a move is shown to matter, the opponent has no win to escape from, so any will do.
     any_move = openings[0] if position.turns else None
-    for known in deciding(position, engine, budget):
+    for known in decide_winner(position, engine, budget):
         result = _result(blank, board, known, symmetry)
         cell = any_move if known.move is None else known.move
         if cell is not None and result.outcome in (Outcome.WIN, Outcome.DRAW):

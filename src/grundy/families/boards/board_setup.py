@@ -98,7 +98,7 @@ class BoardSetup:
         return f"<Board of {len(self._cells)} cells, {self._rule}>"
 
     def _mask(self, cells: Cells, what: str | None = None) -> int:
-        """`what` says whose cells these are, if not a set's. There, one cell may stand alone."""
+        """Return the cells as bits. If `what` names them for errors, one cell may stand alone."""
         is_alone = what and isinstance(cells, str | int | tuple) and self._number(cells) is not None
         mask = 0
         for cell in [cells] if is_alone else _listed(cells, what or "a set", MAX_CELLS**2):

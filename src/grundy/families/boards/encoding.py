@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from grundy.errors import GrundyError, TooLargeError
 from grundy.families.boards.position import BLACK, Position, cells_of
 
-__all__ = ["Formula", "encoded", "qdimacs_of", "require_making"]
+__all__ = ["Formula", "encoded", "qdimacs_of", "require_no_avoidance"]
 
 MAX_CLAUSES = 4_000_000
 
@@ -37,7 +37,7 @@ class Formula:
         return "\n".join([*lines, ""])
 
 
-def require_making(position: Position) -> None:
+def require_no_avoidance(position: Position) -> None:
     if position.is_avoidance:
         raise GrundyError(
             "the QBF encoding lets a player pass, so it is unsound for avoidance games; "
@@ -101,7 +101,7 @@ def encoded(position: Position, attacker: int, limit: int, first_moves: int) -> 
 
 def qdimacs_of(position: Position) -> str:
     """Return the question whether Black can force a win, for any QBF solver."""
-    require_making(position)
+    require_no_avoidance(position)
     limit = len(position.turns)
     comments = [
         "grundy positional game, format 1: the corrective encoding (COR)",

@@ -8,7 +8,7 @@ from grundy.families.boards.position import BLACK, WHITE, Position, Reply, cells
 from grundy.families.boards.symmetry import Symmetry
 from grundy.limits.budget import Budget
 
-__all__ = ["Engine", "Knowledge", "deciding", "openings_of"]
+__all__ = ["Engine", "Knowledge", "decide_winner", "openings_of"]
 
 FIRST_WORK = 20_000
 
@@ -23,7 +23,7 @@ class Engine(Protocol):
 
 @dataclass
 class Knowledge:
-    """`open_limits` are, for each player, those at which a first forced win is still possible.
+    """`open_limits` has each player's numbers of turns at which a first win is still possible.
 
     The `winner` can force a win `within` so many turns. `move` keeps what the first mover is known
     to have: that win, or else the longest escape from the other's.
@@ -55,7 +55,7 @@ class Knowledge:
 
 
 def openings_of(position: Position, symmetry: Symmetry) -> list[int]:
-    """Return the first moves that differ, the most promising first; any that loses at once last."""
+    """Return one first move of each symmetry class: promising ones first, losing ones last."""
     weights = [0.0] * len(position.cells)
     for mask in (*position.sets[BLACK], *position.sets[WHITE]):
         weight = 0.5 ** mask.bit_count()
@@ -66,7 +66,7 @@ def openings_of(position: Position, symmetry: Symmetry) -> list[int]:
     return symmetry.one_of_each_orbit(ranked)
 
 
-def deciding(position: Position, engine: Engine, budget: Budget) -> Iterator[Knowledge]:
+def decide_winner(position: Position, engine: Engine, budget: Budget) -> Iterator[Knowledge]:
     """Yield what is known each time that it grows; in the end it is complete.
 
     Short limits find quick wins, and the longest settles a draw in one question. It is not known

@@ -121,7 +121,7 @@ def remember(
     zone: int,
     cost: int,
 ) -> None:
-    """A bucket keeps its costliest finding, and the latest."""
+    """Store a result. Each bucket keeps its costliest entry and its latest."""
     tag = 2 * turn + state[ATTACKER]
     at = bucket_of(state[BUCKETS], tag, mine, yours, free)
     packed = (cost << LIMIT_BITS | state[LIMIT]) << 1 | finding

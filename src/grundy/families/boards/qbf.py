@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 
 from grundy.errors import GrundyError
-from grundy.families.boards.encoding import Formula, encoded, require_making
+from grundy.families.boards.encoding import Formula, encoded, require_no_avoidance
 from grundy.families.boards.position import Position, Reply
 from grundy.limits.budget import Budget, OutOfTimeError
 
@@ -19,7 +19,7 @@ class Quantified:
     """Answers `forces` with one formula for each first move that it has to try."""
 
     def __init__(self, position: Position, openings: Sequence[int], budget: Budget) -> None:
-        require_making(position)
+        require_no_avoidance(position)
         self._position, self._openings, self._budget = position, openings, budget
         self._program = shutil.which("depqbf")
         self.name = f"QBF with {'DepQBF' if self._program else 'Z3'}"

@@ -47,8 +47,8 @@ def solve_arena(arena: Arena, policy: list[int], budget: Budget) -> Solved:
     seen = set()
     while (key := tuple(policy)) not in seen:
         seen.add(key)
-        values = _evaluated(arena, policy, budget)
-        is_best, policy = _reviewed(arena, policy, values)
+        values = _policy_values(arena, policy, budget)
+        is_best, policy = _improved_policy(arena, policy, values)
         if is_best:
             return values, policy
     return solve_by_turns(arena, policy, budget)
@@ -72,14 +72,14 @@ def solve_by_turns(arena: Arena, policy: list[int], budget: Budget) -> Solved:
         fixed = [[choices[k]] for choices, k in zip(first, own, strict=True)]
         values, both = solve_arena(fixed + second, [0] * size + reply, budget)
         reply = both[size:]
-        is_best, both = _reviewed(first + second, own + reply, values)
+        is_best, both = _improved_policy(first + second, own + reply, values)
         own = both[:size]
         if is_best:
-            return values[:size], _reviewed(arena, None, values[:size])[1]
+            return values[:size], _improved_policy(arena, None, values[:size])[1]
 
 
-def _evaluated(arena: Arena, policy: list[int], budget: Budget) -> list[Rational]:
-    """States that cannot reach a way out, or a constant, are worth 0; the rest is regular."""
+def _policy_values(arena: Arena, policy: list[int], budget: Budget) -> list[Rational]:
+    """Return the values of a policy. States that cannot reach a constant are worth 0."""
     budget.check()
     chosen = [choices[k] for choices, k in zip(arena, policy, strict=True)]
     live = reaching(
@@ -94,7 +94,7 @@ def _evaluated(arena: Arena, policy: list[int], budget: Budget) -> list[Rational
     return solve_equations(rows, [fmpq(choice.constant) for choice in chosen], budget)
 
 
-def _reviewed(
+def _improved_policy(
     arena: Arena, policy: list[int] | None, values: list[Rational]
 ) -> tuple[bool, list[int]]:
     """Tell whether the values of a policy are best, and return a best policy or a better one."""
@@ -116,7 +116,7 @@ def _reviewed(
 def _escapes(
     arena: Arena, tight: list[list[int]], values: list[Rational]
 ) -> tuple[dict[int, int], dict[int, int]]:
-    """Return the choices by which leaders make progress, and those by which others stall for ever.
+    """Return the choices by which the player ahead makes progress, and the other stalls.
 
     This is an attractor: a tight choice escapes if it may change the value, or lead to a state that
     escapes. A leader needs one such choice, and whoever is behind must have no other.

@@ -23,7 +23,7 @@ NEGLIGIBLE = 1e-30
 SLACK = 1e-18  # more than all that is dropped as negligible, or lost to underflow
 
 
-def _waiting(pile: Pile) -> Iterator[Rational]:
+def _survival_function(pile: Pile) -> Iterator[Rational]:
     """Yield P(T > k) for k = 1, 2, ..., where every step is positive."""
     scale = math.lcm(*(chance.denominator for _, chance in pile.steps))
     least, weights = pile.steps[0][0], dict(pile.steps)
@@ -37,9 +37,9 @@ def _waiting(pile: Pile) -> Iterator[Rational]:
 
 def exact_race(first: Pile, second: Pile, budget: Budget) -> Chances:
     if first == second:
-        mine, theirs = itertools.tee(_waiting(first))
+        mine, theirs = itertools.tee(_survival_function(first))
     else:
-        mine, theirs = _waiting(first), _waiting(second)
+        mine, theirs = _survival_function(first), _survival_function(second)
     win, length, a, b = fmpq(0), fmpq(0), fmpq(1), fmpq(1)
     for turn, (next_a, next_b) in enumerate(zip(mine, theirs, strict=True)):
         win += (a - next_a) * b

@@ -162,7 +162,7 @@ class Bounds:
         lengths, stretch = self._lengths(blind)
         found = {}
         for state in starts:
-            length = _down(int(lengths[2 * state]), MOVE)
+            length = _rounded_down(int(lengths[2 * state]), MOVE)
             found[state] = {"length": Figure.between(length, stretch and length * stretch)}
         if self.may_draw:
             chain = self._table.following(self.policy, roots, has_turns=True)
@@ -203,11 +203,11 @@ class Bounds:
         return lengths, (1 + 2.0**-48) / (1 - excess) if excess < 0.99 else None
 
 
-def _down(number: int, scale: int) -> float:
-    """The scale is a power of two, so only the conversion rounds."""
+def _rounded_down(number: int, scale: int) -> float:
+    """Return number / scale, rounded down. The scale is a power of two, so dividing is exact."""
     near = float(number)
     return (near if near <= number else math.nextafter(near, -math.inf)) / scale
 
 
 def _between(lower: int, upper: int) -> Figure:
-    return Figure.between(_down(lower, ONE), 0.0 - _down(-upper, ONE))
+    return Figure.between(_rounded_down(lower, ONE), 0.0 - _rounded_down(-upper, ONE))

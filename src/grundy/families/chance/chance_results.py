@@ -14,7 +14,7 @@ from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.states import State
 
-__all__ = ["Found", "position_of", "worded"]
+__all__ = ["Found", "position_of", "result_of"]
 
 SHOWN_OUTCOMES = 3
 _ENDS = ("WIN", "LOSS", "DRAW")
@@ -33,8 +33,8 @@ class Found(NamedTuple):
         return 0 if self.standing is Standing.COMPUTED else max(one.gap for one in self.chances)
 
 
-def worded(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Result:
-    """The whole has the figures of the first start."""
+def result_of(graph: Graph, starts: list[int], found: Found, is_listed: bool) -> Result:
+    """Return the result for these starts. Its own figures are those of the first start."""
     game, standing = graph.game, found.standing
 
     def at(state: int, chances: Chances, is_brief: bool) -> Result:

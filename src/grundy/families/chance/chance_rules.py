@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from grundy.errors import GrundyError, RulesError, TooLargeError
 from grundy.families.chance.asked_states import starting_states
-from grundy.families.chance.chance_results import Found, worded
+from grundy.families.chance.chance_results import Found, result_of
 from grundy.families.chance.chances import NARROW, draw_chances, latest
 from grundy.families.chance.exploration import computed
 from grundy.families.chance.graph import Graph
 from grundy.families.chance.lotteries import ENDS
-from grundy.families.chance.small_first import parted, small_ones_first
+from grundy.families.chance.small_first import small_ones_first, split_by_size
 from grundy.limits.budget import Budget
 from grundy.results.claim_check import Check
 from grundy.results.result import Result
@@ -30,7 +30,7 @@ RUNS = 100_000
 
 
 def method_of(question: Question) -> str | None:
-    """`runs` and `seed` ask for a simulation."""
+    """Return the method that is asked for; `runs` or `seed` alone asks for a simulation."""
     if question.runs is None and question.seed is None:
         return question.method
     if question.method not in (None, "simulated"):
@@ -60,7 +60,7 @@ class ChanceRules(Instance):
                 )
             starts = [*dict.fromkeys([*starts, *range(ENDS, graph.explored)])]
         elif method != "simulated" and len(question.at) > 1:
-            small, others = parted(self._game, question.at, budget)
+            small, others = split_by_size(self._game, question.at, budget)
             if small and others:
                 yield from small_ones_first(self._game, question.at, small, others, method, budget)
                 return
@@ -69,7 +69,7 @@ class ChanceRules(Instance):
         else:
             answers = computed(graph, starts, method, budget)
         for found in answers:
-            yield worded(graph, starts, found, is_listed)
+            yield result_of(graph, starts, found, is_listed)
 
     def _check(
         self, question: Question, claim: Where, is_value: bool, budget: Budget

@@ -86,7 +86,7 @@ class Exact:
         won: Rational,
         passing: int,
     ) -> list[Rational]:
-        """Return the best expected sum of points, by target; passing the turn multiplies it."""
+        """Return the best expected points by target. Passing the turn multiplies by `passing`."""
         graph, odds = self._graph, self._odds
         values: list[Rational] = [None] * (2 * graph.explored)
         values[WON], values[LOST], values[DRAWN] = won, passing * won, _ZERO
@@ -131,7 +131,7 @@ class Exact:
             ends = {t for move in graph.moves(state) for t in graph.targets_of(move)}
             if state not in graph.stuck and ends & {WON, LOST}:
                 raise graph.not_for_points(state)
-        for state, move in self._recurring():
+        for state, move in self._end_component_moves():
             if graph.points.get(move, Fraction(0)):
                 raise RulesError(
                     f"{graph.game.place}: at {graph.place(state)} a move with a Score can be "
@@ -139,7 +139,7 @@ class Exact:
                     "scores end with some chance"
                 )
 
-    def _recurring(self) -> Iterator[tuple[int, int]]:
+    def _end_component_moves(self) -> Iterator[tuple[int, int]]:
         """Yield the moves of the end components: sets that the players together can stay in."""
         graph = self._graph
         kept = {state: [*graph.moves(state)] for state in range(ENDS, graph.explored)}

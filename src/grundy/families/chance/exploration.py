@@ -43,13 +43,13 @@ def computed(
         yield _exactly(graph, starts, budget, guess)
         return
     least = math.inf
-    for found in _narrowing(graph, starts, method is None, budget, spare):
+    for found in _ever_closer_bounds(graph, starts, method is None, budget, spare):
         if found.gap <= least:
             yield found
             least = found.gap
 
 
-def _narrowing(
+def _ever_closer_bounds(
     graph: Graph, starts: list[int], may_be_exact: bool, budget: Budget, spare: float
 ) -> Iterator[Found]:
     reached = math.inf

@@ -91,15 +91,15 @@ class Lattice:
             before, owned = owned, self._with_one_more(owned)
             pairs = zip((*before[0], *before[1]), (*owned[0], *owned[1]), strict=True)
             if all(abs(old - new) < SETTLED for old, new in pairs):
-                found = self._kept_up(owned)
+                found = self._stationary_values(owned)
                 if found and self._with_one_more(found) == found:
                     return found
         raise GrundyError(
             f"the values have not settled after {MAX_ROUNDS} proposals; set a limit on them"
         )
 
-    def _kept_up(self, owned: Owned) -> Owned | None:
-        """Return the values if both keep for ever to what is best against these."""
+    def _stationary_values(self, owned: Owned) -> Owned | None:
+        """Return the values if both players for ever use their best policy against `owned`."""
         width = self._size + 1
         rows: list[dict[int, Rational]] = []
         constants: Values = []

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grundy.families.chance.asked_states import starting_states
-from grundy.families.chance.chance_results import position_of, worded
+from grundy.families.chance.chance_results import position_of, result_of
 from grundy.families.chance.exploration import EXACT_STATES, computed
 from grundy.families.chance.graph import Graph
 from grundy.limits.budget import Budget
@@ -19,11 +19,11 @@ from grundy.rules.vocabulary import Score
 from grundy.solver.timed import NOT_SEARCHED, SETBACKS, why_not
 from grundy.solver.turns import measure
 
-__all__ = ["parted", "small_ones_first"]
+__all__ = ["small_ones_first", "split_by_size"]
 
 
-def parted(game: Game, asked: Sequence[Any], budget: Budget) -> tuple[list[int], list[int]]:
-    """Return the places of the smallest positions that together reach few states, and the rest."""
+def split_by_size(game: Game, asked: Sequence[Any], budget: Budget) -> tuple[list[int], list[int]]:
+    """Return the indices of the smallest positions that reach few states, and of the rest."""
     graph, allowed = Graph(game), budget.within(budget.seconds / 4)
     sizes = [measure(game, graph.reader.given(position)) for position in asked]
     order, count = sorted(range(len(asked)), key=sizes.__getitem__), 0
@@ -45,7 +45,7 @@ def small_ones_first(
     method: str | None,
     budget: Budget,
 ) -> Iterator[Result]:
-    """Yield ever better results. The whole has the figures of the first position that has any."""
+    """Yield ever better results. Each has the figures of the first position that is solved."""
     graph = Graph(game)
     answers = [_unknown(graph, start) for start in starting_states(graph, asked)]
     whole, first = None, len(asked)
@@ -54,7 +54,7 @@ def small_ones_first(
         starts = starting_states(graph, [asked[place] for place in places])
         try:
             for found in computed(graph, starts, method, budget.within(share * budget.seconds)):
-                result = worded(graph, starts, found, is_listed=True)
+                result = result_of(graph, starts, found, is_listed=True)
                 if whole is None or places[0] <= first:
                     whole, first = result, places[0]
                 for place, answer in zip(places, result.positions, strict=True):

@@ -18,7 +18,7 @@ ROUNDING = Fraction(1, 10**15)
 
 
 def exact_number(value: Any, what: str) -> Fraction:
-    """Return a number as a Fraction; a float is the simple fraction, or decimal, that it is for.
+    """Return a number as a Fraction; a float becomes the simple fraction or decimal it shows.
 
     >>> exact_number(1 - 1 / 6, "a weight")
     Fraction(5, 6)

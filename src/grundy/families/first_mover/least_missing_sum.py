@@ -12,7 +12,7 @@ MAX_RUNS = 500_000
 
 
 def by_rising(numbers: Iterable[int]) -> int:
-    """For naturals in rising order. Invariant: the sums so far are exactly 0..least - 1."""
+    """Return it for naturals in rising order. Invariant: the sums so far are 0..least - 1."""
     least = 1
     for number in numbers:
         if number > least:
@@ -22,7 +22,7 @@ def by_rising(numbers: Iterable[int]) -> int:
 
 
 def by_gaps(upto: int, missing: Iterable[int]) -> int:
-    """For 1..upto without the `missing` numbers, which rise.
+    """Return it for 1..upto without the `missing` numbers, which are in rising order.
 
     `by_rising` can stop only at a number whose predecessor is missing, so only those are looked at.
     """

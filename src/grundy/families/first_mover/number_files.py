@@ -80,26 +80,30 @@ def _require_one_list(table: Table, heading: Record | None, rows: list[Record]) 
             is_counted = len(rows) == 2 and count_in(rows[0]) == len(own)
             if not is_counted:
                 remedy = f"write {without_groups(row.text)}, or the numbers in brackets"
-                raise table.doubt(row, "one number", "several", remedy)
+                raise table.ambiguity(row, "one number", "several", remedy)
     firsts = [own[0] for own in cells]
     is_indexed = firsts in ([*map(str, range(start, start + len(rows)))] for start in (0, 1))
     if is_indexed and len(rows) > 2 and widths == {2}:
-        raise table.doubt(rows[0], "two of the numbers", "a row's index and a number", _ONE_LIST)
+        raise table.ambiguity(
+            rows[0], "two of the numbers", "a row's index and a number", _ONE_LIST
+        )
 
 
 def _has_count(table: Table, rows: Callable[[], Iterator[Record]], total: int) -> bool:
-    """Tell whether the first of the `total` numbers counts the others. Raises a doubt."""
+    """Tell whether the first of the `total` numbers counts the others; raise if ambiguous."""
     first, *others = islice(rows(), 3)
     if not others:
         return False
     if count_in(first) == total - 1:
         if len(others) == 1 and total > 2:
             return True
-        raise table.doubt(first, "one of the numbers", "a judge's count of them", _ONE_LIST)
+        raise table.ambiguity(first, "one of the numbers", "a judge's count of them", _ONE_LIST)
     sizes = _numbers_in(first.text)
     is_n_and_k = len(others) == 1 and len(sizes) == 2 and sizes[1] == total - 2 != 2
     if is_n_and_k or layout_of(rows) in (Layout.JUDGE, Layout.LENGTHS):
-        raise table.doubt(first, "a part of the list", "the start of a judge's input", _ONE_LIST)
+        raise table.ambiguity(
+            first, "a part of the list", "the start of a judge's input", _ONE_LIST
+        )
     return False
 
 

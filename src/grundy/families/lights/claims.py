@@ -15,7 +15,7 @@ __all__ = ["differs_from", "statement"]
 
 @game
 def lights(n: int, *, p: int) -> Iterator[int]:
-    """Only gives a claim its names."""
+    """A game without moves, which only gives a claim the names n and p."""
     yield from ()
 
 

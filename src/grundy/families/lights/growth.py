@@ -18,7 +18,7 @@ class Growth:
 
     @property
     def start(self) -> int:
-        """An n from which on `at(n + period) == at(n) + rise`."""
+        """An n such that `at(m + period) == at(m) + rise` for all m >= n."""
         return len(self.values) - self.period + 1
 
     def at(self, n: int) -> int:

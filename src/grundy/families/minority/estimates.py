@@ -16,7 +16,7 @@ from grundy.limits.budget import Budget
 from grundy.native.compiler import kernel
 from grundy.native.threads import in_parallel, thread_count
 
-__all__ = ["CONFIDENCE", "Estimate", "Sample", "sampling", "student_factor"]
+__all__ = ["CONFIDENCE", "Estimate", "Sample", "samples", "student_factor"]
 
 CONFIDENCE = 0.95
 BATCH_SECONDS = 0.25
@@ -47,14 +47,14 @@ def student_factor(freedom: int) -> float:
 
 
 def _estimate(values: NDArray[np.float64], most: float) -> Estimate:
-    """Turns of one run depend on each other, but whole runs do not."""
+    """Estimate over whole runs, which are independent, unlike the turns of one run."""
     mean, count = float(values.mean()), len(values)
     margin = student_factor(count - 1) * float(values.std(ddof=1)) / math.sqrt(count)
     return Estimate(mean, max(0.0, mean - margin), min(most, mean + margin))
 
 
-def sampling(rules: Rules, runs: int, seed: int, budget: Budget) -> Iterator[Sample]:
-    """Yield the sample so far, now and then and at the end. Threads do not change the last."""
+def samples(rules: Rules, runs: int, seed: int, budget: Budget) -> Iterator[Sample]:
+    """Yield the sample so far, now and then. The last is the same for any number of threads."""
 
     def measure(number: int) -> Measures:
         return Run(rules, seed, number).measured(budget)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from grundy.families.minority.coins import chance_of_winning
-from grundy.families.minority.estimates import CONFIDENCE, Estimate, Sample, sampling
+from grundy.families.minority.estimates import CONFIDENCE, Estimate, Sample, samples
 from grundy.families.minority.minority_constants import Rules
 from grundy.families.minority.minority_picture import draw
 from grundy.families.minority.rooms import ring_of
@@ -48,7 +48,7 @@ class Minority(Rules, Instance):
         if self.strategies:
             runs, seed = question.runs or DEFAULT_RUNS, question.seed or 0
             chance = self._coin_success(MOST_COUNTED_ASIDE, budget)
-            for sample in sampling(self, runs, seed, budget):
+            for sample in samples(self, runs, seed, budget):
                 result = self._simulated(question.name, sample, seed, chance)
                 cut = f"the time ran out after {sample.runs:,} of {runs:,} runs"
                 yield replace(result, reason=cut) if sample.runs < runs else result

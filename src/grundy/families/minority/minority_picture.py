@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from grundy.errors import GrundyError, TooLargeError
-from grundy.families.minority.estimates import CONFIDENCE, sampling
+from grundy.families.minority.estimates import CONFIDENCE, samples
 from grundy.families.minority.minority_constants import Rules
 from grundy.families.minority.seeded_run import Run
 from grundy.limits.budget import Budget
@@ -56,7 +56,7 @@ def _memories(rules: Rules) -> Iterator[Rules]:
 def _draw_curve(rules: Rules, runs: int, seed: int, axes: "Axes", budget: Budget) -> None:
     games = sorted({rules, *_memories(rules)}, key=lambda game: game.memory)
     alphas = [game._alpha for game in games]
-    ratios = [[*sampling(game, runs, seed, budget)][-1].ratio for game in games]
+    ratios = [[*samples(game, runs, seed, budget)][-1].ratio for game in games]
     value, lower, upper = np.array(ratios).T
     label = f"mean of {runs:,} runs, with its {CONFIDENCE:.0%} interval"
     axes.errorbar(alphas, value, (value - lower, upper - value), fmt="o-", ms=4, label=label)

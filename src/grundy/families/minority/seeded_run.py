@@ -30,7 +30,7 @@ class Measures(NamedTuple):
 
 
 class Run:
-    """The same rules, seed and number give the same turns.
+    """One run of the game. The same rules, seed and number give the same turns.
 
     `drawn` has a column for each strategy, laid out as the kernel's lines. Its rows are the rooms
     for each history, or else the bias and then the weights, that of the oldest winner first.

@@ -10,7 +10,7 @@ from grundy.errors import TooLargeError
 from grundy.families.posets.orders import Order, comparables, components, members
 from grundy.limits.budget import Budget, usable_memory
 
-__all__ = ["searched"]
+__all__ = ["values_after_moves"]
 
 PYTHON_OPTIONS = 100_000  # about as long as loading the compiler takes
 PYTHON_ELEMENTS = 150  # it bounds the depth of recursion
@@ -21,7 +21,7 @@ class _TooLongError(Exception):
     pass
 
 
-def searched(order: Order, budget: Budget) -> list[int]:
+def values_after_moves(order: Order, budget: Budget) -> list[int]:
     """Return the nim-value that is left after taking each element."""
     near = comparables(order)
     if len(order) <= PYTHON_ELEMENTS:

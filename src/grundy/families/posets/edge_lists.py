@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grundy.errors import GrundyError, shorten
+from grundy.families.posets.ambiguous_edges import LOWER, UPPER, Entry, refuse_ambiguous_rows
 from grundy.families.posets.chains import Edge, arrows_in, element_named, linked
 from grundy.families.posets.dot_syntax import bare_rows
-from grundy.families.posets.edge_doubts import LOWER, UPPER, Entry, refuse_doubts
 from grundy.families.posets.orders import require_size
 from grundy.readers.delimited import (
     HEAD,
@@ -49,7 +49,7 @@ def read_edges(path: Path) -> tuple[list[Edge], str | None]:
         _require_true_heading(table, rows, heading, uses)
     elif start:
         note = f"{path} was read from line {rows[start].number}, below its titles"
-    refuse_doubts(table, entries, uses, separator, is_headed=heading is not None)
+    refuse_ambiguous_rows(table, entries, uses, separator, is_headed=heading is not None)
     edges = [edge for entry in entries for edge in entry.edges]
     if not heading and separator == " " and (counted := _counted(entries)):
         counts = f"line {rows[start].number} of {path} was read as the counts of elements and edges"
@@ -101,7 +101,7 @@ def _entry(table: Table, row: Record, separator: str, heading: _Heading | None) 
     cells = _cells(row.text, separator)
     if re.match(r"#\d", row.comment):
         remedy = "put the name in quotes, or a space after the #"
-        raise table.doubt(row, "a name with #", "a name and a comment", remedy)
+        raise table.ambiguity(row, "a name with #", "a name and a comment", remedy)
     with table.reading(row):
         has_columns = separator != " " and len(cells) > 1
         arrows = arrows_in(row.text)
@@ -139,7 +139,7 @@ def _require_true_heading(
         names = re.split(r"[\s<>=-]+", above.text) if arrows_in(above.text) else cells
         is_known = any(element_named(name) in uses for name in names if name.strip(" #"))
         if is_edge and (is_known or not is_set_apart):
-            raise table.doubt(
+            raise table.ambiguity(
                 row,
                 f"a heading, with titles from line {above.number} on,",
                 "an edge like those above it",
@@ -149,7 +149,7 @@ def _require_true_heading(
     if heading.width == 2 and any(name in uses for name in cells):
         remedy = "start it with #, or begin the file with a heading that names no element"
         last = next(it for it in reversed(rows) if it.text == row.text)
-        raise table.doubt(last, "a heading", "an edge", remedy)
+        raise table.ambiguity(last, "a heading", "an edge", remedy)
 
 
 def _counted(entries: Sequence[Entry]) -> list[Edge] | None:

@@ -26,7 +26,7 @@ SHOWN_MOVES = 20
 
 
 class Poset(Instance):
-    """A move takes an element and all that lies above it. Who cannot move loses.
+    """A move takes an element and all that lies above it. The player who cannot move loses.
 
     `edges` are pairs (lower, upper), a dict from elements to those above them, a directed NetworkX
     graph, or the name of an edge-list file. `elements` adds those that are in no edge. `a + b` puts
@@ -108,13 +108,13 @@ class Poset(Instance):
     def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
         has_top = bool(self._order) and all(above >> len(self) - 1 for above in self._order)
         if has_top:
-            yield self._stolen(question, "the time ran out")
+            yield self._by_strategy_stealing(question, "the time ran out")
         try:
             value, after, method = values_of(self._order, budget)
         except TooLargeError as error:
             if not has_top:
                 raise
-            yield self._stolen(question, str(error))
+            yield self._by_strategy_stealing(question, str(error))
             return
         moves: list[Any] = [
             name for name, left in zip(self._names, after, strict=True) if left == 0
@@ -142,8 +142,8 @@ class Poset(Instance):
             _lines=tuple(lines),
         )
 
-    def _stolen(self, question: Question, reason: str) -> Result:
-        """If taking the greatest element loses, the winning reply is a first move too."""
+    def _by_strategy_stealing(self, question: Question, reason: str) -> Result:
+        """Answer by strategy stealing: the reply to taking the greatest element is a first move."""
         return Result(
             question.name,
             Standing.BOUNDED,

@@ -6,7 +6,7 @@ from itertools import count
 from operator import xor
 from typing import NamedTuple
 
-from grundy.families.posets.down_set_search import searched
+from grundy.families.posets.down_set_search import values_after_moves
 from grundy.families.posets.orders import (
     Order,
     comparables,
@@ -34,7 +34,7 @@ def values_of(order: Order, budget: Budget) -> Values:
     Invariant: once a part is done, `after` has for its elements the values within that part alone.
     """
     near, after = comparables(order), [0] * len(order)
-    search = cache(lambda prime: searched(prime, budget))
+    search = cache(lambda prime: values_after_moves(prime, budget))
     whole = (1 << len(order)) - 1
     splits: list[tuple[int, list[int], Callable[..., int]]] = []
     values, parts = {0: 0}, [whole] if whole else []

@@ -16,7 +16,7 @@ from grundy.families.quantum.product_states import MAX_CELLS, MAX_TERMS, Pairs
 from grundy.families.quantum.quantum_problem import Found, Setting
 from grundy.limits.budget import Budget
 
-__all__ = ["LEAST_GAIN", "ROUNDING", "Analysis", "Play", "analysing", "has_products"]
+__all__ = ["LEAST_GAIN", "ROUNDING", "Analysis", "Play", "analyses", "has_products"]
 
 # With unit columns, the sizes of all that an engine adds up come to at most MAX_TERMS, and each
 # is the result of some hundred roundings. So this is a bound, for payoffs up to 1 in size.
@@ -27,7 +27,7 @@ MOST_LISTED = 4_096
 
 
 class Play(NamedTuple):
-    """A Fraction is exact, and a float is rounded."""
+    """The figures of one way to play. A Fraction is exact, and a float is rounded."""
 
     all_differ: Number
     all_same: Number
@@ -65,7 +65,7 @@ def has_products(setting: Setting, is_by_crowd: bool) -> bool:
     raise TooLargeError(f"with more than {MAX_OUTCOMES:,} outcomes, {cause}")
 
 
-def analysing(
+def analyses(
     setting: Setting, payoffs: Payoffs, asked: Sequence[tuple[int, ...]], budget: Budget
 ) -> Iterator[Analysis]:
     by_products, floating = has_products(setting, payoffs.places is None), Floating()

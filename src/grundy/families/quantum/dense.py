@@ -29,7 +29,7 @@ class Amplitudes:
         return int(setting.choices ** (setting.players + 1) * setting.players)
 
     def found(self, payoffs: Payoffs, budget: Budget) -> Found:
-        """Exact numbers give no `worth`."""
+        """Return the probabilities and payoffs; `worth` only in floating point."""
         shape, chances = self._state.shape, self.probabilities
         made = np.sort(np.indices(shape, np.uint8).reshape(len(shape), -1), 0)
         is_new = made[1:] != made[:-1]

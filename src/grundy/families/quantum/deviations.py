@@ -37,7 +37,7 @@ def best_reply(worth: Array, current: Array, within: float, budget: Budget) -> R
         if upper - lower <= within:
             break
         start = random.normal(size=(size, size)) + 1j * random.normal(size=(size, size))
-        if (paid := _paid(worth, basis := _climbed(worth, start, budget))) > lower + within:
+        if (paid := _paid(worth, basis := _local_optimum(worth, start, budget))) > lower + within:
             best, lower = basis, paid
             upper = min(upper, _bound(worth, best, within, budget))
     return Reply(best.conj(), lower, max(lower, upper))
@@ -47,7 +47,7 @@ def _pulls(worth: Array, basis: Array) -> Array:
     return np.asarray((worth @ basis[:, :, None])[:, :, 0])
 
 
-def _climbed(worth: Array, pulls: Array, budget: Budget) -> Array:
+def _local_optimum(worth: Array, pulls: Array, budget: Budget) -> Array:
     """Return a basis, as rows, that no small change improves.
 
     Taking one matrix from all of `worth`, or a multiple of the identity from one, changes every

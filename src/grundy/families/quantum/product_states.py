@@ -71,7 +71,7 @@ class Pairs:
         self._groups = [_Group(players, weights[kept]) for players, weights in self._groups]
 
     def found(self, by_crowd: Numbers, budget: Budget) -> Found:
-        """Exact pairs are merged, and so give no `worth`."""
+        """Return the probabilities and payoffs; `worth` only in floating point."""
         table = self._numbers.array(by_crowd)
         payoffs: dict[int, Any] = {}
         worth: dict[int, Array] = {}

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from grundy.errors import GrundyError, read_whole
-from grundy.families.quantum.analysis import Analysis, analysing, has_products
+from grundy.families.quantum.analysis import Analysis, analyses, has_products
 from grundy.families.quantum.input_checks import (
     read_outcome,
     read_state,
@@ -86,18 +86,18 @@ class Quantum(Instance):
     def __repr__(self) -> str:
         return f"<quantum game with {self._scope}>"
 
-    def _analysing(self, asked: list[tuple[int, ...]], budget: Budget) -> Iterator[Analysis]:
+    def _analyses(self, asked: list[tuple[int, ...]], budget: Budget) -> Iterator[Analysis]:
         setting, payoffs = self._setting, self._payoff
         if not isinstance(payoffs, Payoffs):
             payoffs = payoff_table(payoffs, setting.players, setting.choices, budget)
-        return analysing(setting, payoffs, asked, budget)
+        return analyses(setting, payoffs, asked, budget)
 
     def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
         players, choices = self._setting.players, self._setting.choices
         asked = [read_outcome(outcome, players, choices) for outcome in question.at]
-        for found in self._analysing(asked, budget):
+        for found in self._analyses(asked, budget):
             yield result_of(found, question.name, self._scope, choices, asked, self._has_own_payoff)
 
     def _draw(self, question: Question, figure: "Figure", budget: Budget) -> None:
-        analysis = next(found for found in self._analysing([], budget) if found.replies)
+        analysis = next(found for found in self._analyses([], budget) if found.replies)
         draw(analysis, self._setting.choices, f"{question.name}: {self._scope}", figure)

@@ -14,7 +14,7 @@ __all__ = ["Found", "Setting"]
 
 
 class Found(NamedTuple):
-    """Numbers of the engine's arithmetic, before `real`.
+    """What an engine finds, in its own arithmetic and not yet converted by `real`.
 
     `worth[player][j]` is a Hermitian matrix. If the player alone changes to the strategy whose
     row j is the conjugate of w_j, the payoff is the sum of all w_j* worth[player][j] w_j.
@@ -47,7 +47,7 @@ class Setting:
 
     @cached_property
     def groups(self) -> list[list[int]]:
-        """The players, together where they have the same strategy and part in every term."""
+        """The players in groups, each with the same strategy and the same part in every term."""
         found: dict[tuple[int, bytes], list[int]] = {}
         for player, strategy in enumerate(self.strategies):
             key = id(strategy), self.state.outcomes[:, player].tobytes()

@@ -42,8 +42,8 @@ def _widths(grid: Grid, room: int) -> list[int]:
     return [min(need, cap) for need in needs]
 
 
-def _lowest(grid: Grid, room: int) -> list[int]:
-    """Return widths for few lines: narrow each column for free, and give one the room gained."""
+def _widths_for_fewest_lines(grid: Grid, room: int) -> list[int]:
+    """Return column widths that need few lines, by moving spare room to one column at a time."""
     columns = [*zip(grid.headings, *grid.rows, strict=True)]
 
     @cache
@@ -72,7 +72,7 @@ def _lowest(grid: Grid, room: int) -> list[int]:
 
 
 def _text_grid(grid: Grid) -> Iterator[str]:
-    widths = _lowest(grid, WIDTH - 2 * len(grid.headings))
+    widths = _widths_for_fewest_lines(grid, WIDTH - 2 * len(grid.headings))
     for row in (grid.headings, *grid.rows):
         cells = [_wrapped(cell, width) for cell, width in zip(row, widths, strict=True)]
         for i in range(max(map(len, cells))):

@@ -123,7 +123,7 @@ class Replies:
         return [*dict.fromkeys(found)], is_all
 
     def _option_of(self, at: State | Sum, move: Any) -> Option:
-        """Return the option that an answer's `move` spells."""
+        """Return the option that an answer's `move` stands for."""
         if isinstance(move, str):
             return End[move]
         if self.game.is_open:

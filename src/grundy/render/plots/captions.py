@@ -16,7 +16,7 @@ LONGEST_NOTE = 400
 
 
 def stated(solution: Solution | None) -> tuple[list[str], list[str]]:
-    """Return the lines of a pattern that fits a title, and those of its standing."""
+    """Return the pattern as lines that fit a title, and the lines that give its standing."""
     if solution is None or solution.standing not in (Standing.PROVED, Standing.CONJECTURED):
         return [], []
     *pattern, standing = solution._heading()

@@ -44,7 +44,7 @@ def board_from(problem: Problem, start: State, budget: Budget) -> dict[str, Any]
 
 
 def usual_board(problem: Problem, budget: Budget) -> dict[str, Any]:
-    """The same for the small starts. Play opens at the one whose win takes longest."""
+    """Like `board_from`, for the small starts. Play opens at the one with the longest win."""
     if problem.game.is_open:
         raise GrundyError("the positions are not numbers, so name one to start from with --at")
     explorer, quick = _Explorer(problem, budget), budget.within(USUAL_SECONDS)

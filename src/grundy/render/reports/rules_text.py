@@ -79,7 +79,10 @@ def _parameters(node: ast.AST) -> Iterator[ast.stmt]:
 
 
 class _Uses:
-    """A *time* is the index of a step; the rules run after the last, with these `values`."""
+    """Finds the steps that the rules depend on.
+
+    A *time* is the index of a step; the rules run after the last, with these `values`.
+    """
 
     def __init__(self, steps: list[Step], values: Mapping[str, Any]) -> None:
         self._steps, self._values = steps, values

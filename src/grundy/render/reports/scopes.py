@@ -35,7 +35,7 @@ _MUTATORS = frozenset(
 
 
 class Names(NamedTuple):
-    """`read` is as the statement runs. The last two are when a function in it is called."""
+    """The outer names of a statement. The last two fields count when its functions are called."""
 
     read: set[str]
     bound: set[str]

@@ -1,4 +1,4 @@
-"""What in a file of edges has a second reading, and so is refused."""
+"""Refusing files of edges that are ambiguous."""
 
 import functools
 import re
@@ -13,7 +13,7 @@ from grundy.readers.brackets import mask_groups, split_outside
 from grundy.readers.cell_numbers import is_grouped, without_groups
 from grundy.readers.delimited import Record, Table, is_total, separator_of
 
-__all__ = ["LOWER", "UPPER", "Entry", "refuse_doubts"]
+__all__ = ["LOWER", "UPPER", "Entry", "refuse_ambiguous_rows"]
 
 LOWER = ("from", "source", "src", "lower", "below", "less", "smaller", "tail")
 UPPER = ("to", "target", "dst", "upper", "above", "greater", "larger", "head")
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
         return len(self.names) == 1
 
 
-def refuse_doubts(
+def refuse_ambiguous_rows(
     table: Table, entries: Sequence[Entry], uses: Counter[Hashable], separator: str, is_headed: bool
 ) -> None:
     """Raise at the first row that may mean something else. `uses` counts the rows of each name."""
@@ -68,7 +68,7 @@ def _require_edge_first(
         is_n_and_m = count == len(others) and is_apart and size != count
         if is_count or (is_n_and_m and any(isinstance(name, str) for name in uses)):
             remedy = "write `n m` above m edges on 1..n, or put the heading `lower,upper` above it"
-            raise table.doubt(first.row, "a judge's count", "a part of the order", remedy)
+            raise table.ambiguity(first.row, "a judge's count", "a part of the order", remedy)
         return
     is_like_the_rest = (
         separator == " "
@@ -79,7 +79,7 @@ def _require_edge_first(
         and not any(str(name).lower() in _COLUMN_WORDS for name in names)
     )
     if is_apart and not is_like_the_rest:
-        raise table.doubt(first.row, "a heading", "a part of the order", _AS_HEADING)
+        raise table.ambiguity(first.row, "a heading", "a part of the order", _AS_HEADING)
 
 
 def _require_one_reading(
@@ -90,25 +90,27 @@ def _require_one_reading(
     words = str(lower).lower(), str(upper).lower()
     pairs = zip(LOWER, UPPER, strict=True)
     if any({*words} == {*pair} for pair in pairs) and not _is_linked(entry, uses):
-        raise table.doubt(row, "a heading", "an edge", "start it with #, or rename its elements")
+        raise table.ambiguity(
+            row, "a heading", "an edge", "start it with #, or rename its elements"
+        )
     cells = [cell for cell in entry.cells if cell] or [""]
     is_sum = is_total(cells[0]) and all(re.fullmatch(r"[-\d.,' ]+", cell) for cell in cells[1:])
     if is_sum and uses[cells[0]] <= 1:
         remedy = "start it with #, or rename the element"
-        raise table.doubt(row, "a row of totals", "a part of the order", remedy)
+        raise table.ambiguity(row, "a row of totals", "a part of the order", remedy)
     if arrows_in(row.text):
         _require_no_lists(table, row)
         return
     if any(map(_NO_NAME.fullmatch, words)):
         remedy = "leave the cell empty, or write the edge as 'a' < 'b'"
-        raise table.doubt(row, "a row with a missing value", "an edge", remedy)
+        raise table.ambiguity(row, "a row with a missing value", "an edge", remedy)
     if separator == "\t" and "\t" not in row.text and len(cells) > 1 and uses[lower] == 1:
         remedy = "use a tab, or put the name in quotes"
-        raise table.doubt(row, "one element", "an edge", remedy)
+        raise table.ambiguity(row, "one element", "an edge", remedy)
     has_gap = re.search(r"[\s,;|]", mask_groups(row.text.strip(" \t,;|")))
     if has_gap and len(cells) == 1 and uses[lower] == 1 and separator not in row.text:
         remedy = "use the file's separator, put the name in quotes, or start it with #"
-        raise table.doubt(row, "one element", "an edge or a remark", remedy)
+        raise table.ambiguity(row, "one element", "an edge or a remark", remedy)
 
 
 def _is_linked(entry: Entry, uses: Counter[Hashable]) -> bool:
@@ -122,10 +124,14 @@ def _require_no_lists(table: Table, row: Record) -> None:
         is_drawn = any(arrow not in ("<", "<=", ">", ">=") for own in arrows for arrow in own)
         if any(arrows) and (not arrows[0] or (is_drawn and not all(arrows))):
             remedy = "write each edge in full, and a lone element in a line of its own"
-            raise table.doubt(row, "edges for a list of names", "edges and a lone element", remedy)
+            raise table.ambiguity(
+                row, "edges for a list of names", "edges and a lone element", remedy
+            )
     names = [part.strip() for part in re.split("->", row.text)]
     if len(names) > 1 and len({name.startswith("{") for name in names}) > 1:
-        raise table.doubt(row, "edges for a group of names", "one edge", "write each edge in full")
+        raise table.ambiguity(
+            row, "edges for a group of names", "one edge", "write each edge in full"
+        )
 
 
 def _require_distinct_names(table: Table, entries: Sequence[Entry]) -> None:
@@ -134,7 +140,7 @@ def _require_distinct_names(table: Table, entries: Sequence[Entry]) -> None:
     seen: dict[str, tuple[Hashable, int]] = {}
     for entry in entries:
         for name in (name for edge in entry.edges for name in edge):
-            twin, line = seen.setdefault(_essence(str(name)), (name, entry.row.number))
+            twin, line = seen.setdefault(_normalised(str(name)), (name, entry.row.number))
             if twin != name and frozenset((twin, name)) not in joined:
                 raise table.error(
                     entry.row,
@@ -144,7 +150,7 @@ def _require_distinct_names(table: Table, entries: Sequence[Entry]) -> None:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _essence(name: str) -> str:
+def _normalised(name: str) -> str:
     """Return what is left of a name without case, emphasis, a full stop or thousands marks."""
     name = unicodedata.normalize("NFKC", name).casefold().translate(_LOOKALIKES)
     name = re.sub(r"^(\*\*|`)(.+)\1$", r"\2", name).removesuffix(".")
@@ -154,14 +160,14 @@ def _essence(name: str) -> str:
 def _require_one_notation(table: Table, entries: Sequence[Entry], uses: Counter[Hashable]) -> None:
     arrows = {arrow: entry.row for entry in entries for arrow in arrows_in(entry.row.text)}
     if "=>" in arrows and "<=" in arrows:
-        raise table.doubt(arrows["<="], "`less or equal`", "the reverse of =>", "write < or <-")
+        raise table.ambiguity(arrows["<="], "`less or equal`", "the reverse of =>", "write < or <-")
     if arrows:
         for entry in entries[1:]:
             is_spaced = not entry.is_lone and separator_of(entry.row.text) == " "
             is_one_name = " ".join(entry.cells) in uses or not _is_linked(entry, uses)
             if is_spaced and is_one_name and not arrows_in(entry.row.text):
                 remedy = "put the name in quotes, or an arrow between the two"
-                raise table.doubt(entry.row, "one element", "an edge", remedy)
+                raise table.ambiguity(entry.row, "one element", "an edge", remedy)
     if all(entry.is_lone and re.fullmatch(r"\w+[-:=/]\w+", entry.row.text) for entry in entries):
         remedy = "write `a b` for an edge, or the name in quotes"
-        raise table.doubt(entries[0].row, "one element", "an edge", remedy)
+        raise table.ambiguity(entries[0].row, "one element", "an edge", remedy)

@@ -52,7 +52,7 @@ def pack(value: object, files: list[int] | None = None) -> bytes:
 
 @dataclass(frozen=True)
 class _Sourced:
-    """Unpickles as what its `content` holds, and then the source of that can be found."""
+    """Unpickles as its `content`, and puts the source text of its functions in `linecache`."""
 
     content: bytes
     sources: dict[str, Any]
