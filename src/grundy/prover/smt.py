@@ -131,7 +131,7 @@ def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False
         if answer == z3.sat:
             model = solver.model()
             return {
-                name: model.eval(z3.Int(symbol, _own().context), model_completion=True).as_long()
+                name: model.eval(z3.Int(symbol, solver.ctx), model_completion=True).as_long()
                 for name, symbol in symbols.items()
             }
     raise UnknownError
@@ -145,6 +145,6 @@ def ask_z3_for_fractions(conditions: Sequence[Expr], budget: Budget) -> dict[str
         return None
     model = solver.model()
     return {
-        name: model.eval(z3.Real(symbol, _own().context), model_completion=True).as_fraction()
+        name: model.eval(z3.Real(symbol, solver.ctx), model_completion=True).as_fraction()
         for name, symbol in symbols.items()
     }
