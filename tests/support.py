@@ -11,10 +11,25 @@ from contextlib import suppress
 import pytest
 
 import grundy
+from grundy.api import explanations
+from grundy.engine.findings import Finding
 from grundy.engine.solve import solve_game
+from grundy.kernel.certificate import read_argument
+from grundy.kernel.envelope import AUTOMATA, MIRRORS, PRODUCTS
+from grundy.kernel.theorem import Theorem, check
 from grundy.lift.problem import Problem
 from grundy.limits.budget import CHECK_PRICE, Budget, OutOfTimeError
 from grundy.limits.fuel import FUEL
+from grundy.methods.automata.play import AutomataProved
+from grundy.methods.bounded.search import BoundedProved
+from grundy.methods.heap_folds.play import HeapsProved
+from grundy.methods.linear.search import LinearProved
+from grundy.methods.mirrors.search import MirrorsProved
+from grundy.methods.nim_values.proved_values import ValuesProved
+from grundy.methods.products.search import ProductsProved
+from grundy.methods.row_folds.search import RowProved
+from grundy.methods.scores.play import ScoresProved
+from grundy.methods.word_dfa.play import WordsProved
 from grundy.rules.instances import Question
 
 ENDS = {grundy.WIN: "loss", grundy.LOSS: "win", grundy.DRAW: "draw"}
@@ -42,6 +57,39 @@ def solve_here(game, seconds=20, numeration=None, values=False, at=()):
             solve_game(game, Question(game.name, at, values), Budget().within(seconds), numeration)
         )
     return findings[-1]
+
+
+def proved_move(game, proof, state):
+    """Return the theorem's outcome and the method's move, or None if the state is not covered."""
+    if (outcome := proof.argument.outcome_at(state, Budget())) is None:
+        return None
+    return outcome, None if outcome == "loss" else proof.move(subject_of(game), state, Budget())
+
+
+def revived(given):
+    """Return a certificate or an argument as its method would have proved it."""
+    argument = read_argument(given) if isinstance(given, dict) else given
+    theorem = check(argument, Budget())
+    assert isinstance(theorem, Theorem), theorem
+    kind = theorem.certificate.get("kind")
+    if kind == "cut":
+        return BoundedProved(theorem, flat=revived(argument.flat))
+    methods = {AUTOMATA: AutomataProved, PRODUCTS: ProductsProved, MIRRORS: MirrorsProved}
+    plain = ScoresProved if "family" in theorem.certificate else LinearProved
+    kinds = {
+        "nim-value": ValuesProved,
+        "totals": HeapsProved,
+        "row": RowProved,
+        "word": WordsProved,
+    }
+    return kinds.get(kind, methods.get(argument.method, plain))(theorem)
+
+
+def explanation_of(game, solution, budget):
+    """Explain a solution from its certificate alone."""
+    certificate = solution.certificate
+    proof = revived(certificate) if certificate and certificate.get("family") != "lights" else None
+    return explanations.explanation_of(game, (solution, Finding(solution, proof)), budget)
 
 
 def last_in_time(instance, checks):

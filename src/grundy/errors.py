@@ -4,6 +4,8 @@ from numbers import Integral
 
 __all__ = [
     "GrundyError",
+    "NoProofError",
+    "NotAutomaticError",
     "RulesError",
     "TooLargeError",
     "TooManyOptionsError",
@@ -34,6 +36,14 @@ def confirm(is_true: object, fault: str) -> None:
     """Check what an answer rests on. Unlike `assert`, this also runs under `python -O`."""
     if not is_true:
         raise RuntimeError(fault)
+
+
+class NoProofError(Exception):
+    """A step of a proof was not found; the message says which."""
+
+
+class NotAutomaticError(Exception):
+    """No automaton is known for a term in this numeration; the message says which."""
 
 
 def counted(count: int, noun: str) -> str:

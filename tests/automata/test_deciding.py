@@ -13,8 +13,7 @@ from grundy.automata.constructions import Allowance
 from grundy.automata.decider import Decider, decider_for
 from grundy.automata.linear_relations import has_right_adder
 from grundy.automata.numeration import BINARY, ZECKENDORF, read_numeration
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import GrundyError, TooLargeError
+from grundy.errors import GrundyError, NotAutomaticError, TooLargeError
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, ge

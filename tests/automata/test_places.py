@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grundy.automata.places import Places
-from grundy.automata.sets import NotAutomaticError
+from grundy.errors import NotAutomaticError
 from grundy.limits.budget import Budget
 from grundy.logic.term_parser import parse_condition
 

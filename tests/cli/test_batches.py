@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 import pytest
-from support import complete, define, pile_state, solve_here, subject_of
+from support import complete, define, pile_state, proved_move, solve_here, subject_of
 
 import grundy
 from grundy.api import batches, jobs
@@ -14,7 +14,6 @@ from grundy.api.batches import Batch
 from grundy.cli.answer_lists import AnswerList, json_text
 from grundy.engine.asked import read_question
 from grundy.engine.bulk import in_bulk
-from grundy.engine.positions import proved_move
 from grundy.engine.solve import answers
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
@@ -83,7 +82,7 @@ def test_moves_in_bulk_are_legal_and_win(name):
         if single.outcome == "win":
             read = pile_state if game.heaps else complete
             after = read(game, tuple(answer["move"]))
-            assert proved_move(finding.proof, after, Budget())[0] == "loss"
+            assert proved_move(game, finding.proof, after)[0] == "loss"
             assert max(positions[place]) > 30 or after in problem.runner.options(state)
 
 

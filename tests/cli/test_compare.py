@@ -13,6 +13,7 @@ from grundy.engine.compare.proved_patterns import Patterns
 from grundy.engine.compare.table_differences import Tables
 from grundy.engine.compare.transfer import by_transfer
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.portfolio.scheduler import Portfolio
 
 FAR = 10**15
 
@@ -68,6 +69,10 @@ def test_random_rules_against_brute_force(one, other):
         assert (found.position, found.outcomes, found.least) == (*expected, True)
 
 
+def theorem_of(goal):
+    return next(Portfolio(goal).proofs(goal.budget)).theorem
+
+
 def test_proofs_alone_find_the_least_difference():
     """Without the tables, which would get there first."""
     sets = [(1, 2), (1, 2, 4), (1, 2, 9), (1, 3, 4)]
@@ -75,8 +80,8 @@ def test_proofs_alone_find_the_least_difference():
     for one, other in itertools.combinations(sets, 2):
         a, b = grundy.load(f"subtract:{one}"), taking(other)
         pair = Pair(a, b, None, Budget().within(20), wants_values=False)
-        for key, inquiry in zip(((0, one), (1, other)), pair.inquiries, strict=True):
-            proofs[key] = proofs.get(key) or next(inquiry.proofs(1)).proof
+        for key, goal in zip(((0, one), (1, other)), pair.goals, strict=True):
+            proofs[key] = proofs.get(key) or theorem_of(goal)
         both = [proofs[0, one], proofs[1, other]]
         results = [[*Patterns(pair, both).conclusions()][-1]]
         results += [by_transfer(pair, side, proof) for side, proof in enumerate(both)]
@@ -113,7 +118,7 @@ def test_a_difference_beyond_any_table():
 def test_a_far_exception_in_a_game_without_a_proof():
     odd = taking((1, 2), more=f"if m == {3 * FAR}: yield WIN")
     pair = Pair(odd, taking((1, 2)), None, Budget().within(20), wants_values=False)
-    found = by_transfer(pair, 1, next(pair.inquiries[1].proofs(1)).proof)
+    found = by_transfer(pair, 1, theorem_of(pair.goals[1]))
     assert (found.position, found.outcomes) == ((3 * FAR,), ("win", "loss"))
 
 
@@ -121,7 +126,7 @@ def test_a_proof_of_nim_values_is_transferred_too():
     steps = "@game\ndef steps(x, y):\n    if x: yield x - 1, y\n    if y: yield x, y - 1\n"
     odd = define(steps + f"    if x >= {FAR} and y >= 7: yield WIN")
     pair = Pair(define(steps), odd, None, Budget().within(20), wants_values=False)
-    found = by_transfer(pair, 0, next(pair.inquiries[0].proofs(1)).proof)
+    found = by_transfer(pair, 0, theorem_of(pair.goals[0]))
     assert (found.position, found.outcomes) == ((FAR, 8), ("loss", "win"))
 
 
@@ -129,7 +134,7 @@ def test_a_pattern_is_not_transferred_to_a_game_with_cycles():
     """The equations hold there too, but the losers can pass for ever."""
     passing = taking((1, 2), more="if m % 3: yield m")
     pair = Pair(taking((1, 2)), passing, None, Budget().within(20), wants_values=False)
-    assert by_transfer(pair, 0, next(pair.inquiries[0].proofs(1)).proof) is None
+    assert by_transfer(pair, 0, theorem_of(pair.goals[0])) is None
 
 
 def test_the_same_moves_need_no_pattern():

@@ -9,7 +9,7 @@ import grundy
 from grundy.api import jobs
 from grundy.engine.solve import solve_game
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.portfolio.scheduler import Inquiry
+from grundy.portfolio.goal import Goal
 from grundy.rules.instances import Question
 from grundy.solver.turns import Size, measure, turns
 
@@ -37,7 +37,7 @@ def test_a_small_position_is_answered_before_the_rules_are_read_or_a_proof_is_so
     def never(*_):
         raise AssertionError
 
-    monkeypatch.setattr(Inquiry, "tables", never)
+    monkeypatch.setattr(Goal, "tables", never)
     game = grundy.load("wythoff").using(k=5)
     findings = solve_game(game, Question("wythoff", [(10**6, 10**7), (0, 0)]), Budget())
     first = next(it.solution for it in findings if it.solution.positions[1].outcome != "unknown")

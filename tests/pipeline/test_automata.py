@@ -5,12 +5,10 @@ from math import isqrt
 import pytest
 from hypothesis import given, settings
 from random_games import rules
-from support import brute_force, complete, define, solve_here, starts, with_slow
+from support import brute_force, complete, define, proved_move, solve_here, starts, with_slow
 
 import grundy
 from grundy.automata.numeration import BINARY, ZECKENDORF
-from grundy.engine.positions import proved_move
-from grundy.limits.budget import Budget
 
 RAYS = """
 @game({options})
@@ -83,7 +81,7 @@ def assert_plays_rightly(game, proof, side):
     truth = brute_force(game, positions)
     for position in positions[::3]:
         state = complete(game, position)
-        outcome, option = proved_move(proof, state, Budget())
+        outcome, option = proved_move(game, proof, state)
         assert outcome == truth[state]
         if option is not None:
             assert option in [complete(game, one) for one in game(*state)]

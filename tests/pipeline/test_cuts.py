@@ -7,15 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import built
-from support import brute_force, complete, define, solve_here
+from support import brute_force, complete, define, explanation_of, proved_move, revived, solve_here
 from tampering import tampered
 
 import grundy
-from grundy.api.explanations import explanation_of
-from grundy.engine.positions import proved_move
 from grundy.engine.verify import verify_certificate
-from grundy.kernel.arguments.bounded.argument import CutProof
-from grundy.kernel.certificate import read_proof, written
+from grundy.kernel.arguments.bounded.argument import BoundedArgument
 from grundy.lift.flat_game import cuts_of, flat_game
 from grundy.limits.budget import Budget
 
@@ -35,7 +32,7 @@ def assert_right(game, proof, positions):
     """Whatever the proof says of a reachable state is so, and it speaks of every start."""
     known = brute_force(game, positions)
     for state in (it for it in known if isinstance(it, tuple)):
-        if (found := proved_move(proof, state, Budget())) is None:
+        if (found := proved_move(game, proof, state)) is None:
             assert state not in {complete(game, position) for position in positions}
             continue
         assert found[0] == known[state], state
@@ -63,7 +60,7 @@ def test_what_is_proved_agrees_with_brute_force(kept, steps, is_misere):
 def test_a_quick_win_is_proved_though_the_collection_can_grow(tmp_path):
     solution = solve_here(MERGE, at=[10**18]).solution
     assert (solution.wins, solution.positions[0].move) == ("ones >= 5", (2, (10**18 - 2,)))
-    assert_right(MERGE, read_proof(solution.certificate), [(n,) for n in range(2, 15)])
+    assert_right(MERGE, revived(solution.certificate), [(n,) for n in range(2, 15)])
     assert "at most 2 members" in explanation_of(MERGE, solve_here(MERGE).solution, Budget()).text
     assert built(grundy.export(MERGE, "python").files, tmp_path)("2 4 5")[1] == ["Second", "First"]
     assert grundy.check(MERGE, "4 < ones < 1000").counterexample == (1000,)
@@ -107,9 +104,9 @@ def test_losses_are_counted_from_the_proof(command):
 
 def test_a_drawn_start_of_the_flat_game_proves_nothing():
     cut = cuts_of(MERGE)[0]
-    flat = solve_here(flat_game(MERGE, cut)).proof
-    verdict = verify_certificate(written(CutProof(flat, cut)), None, Budget(), covering=False)
-    assert flat.pattern.draws is not False and "no drawn start" in verdict.reason
+    flat = solve_here(flat_game(MERGE, cut)).proof.argument
+    verdict = verify_certificate(BoundedArgument(flat, cut).write(), None, Budget(), covering=False)
+    assert flat.proof.pattern.draws is not False and "no drawn start" in verdict.reason
 
 
 @settings(max_examples=40)
@@ -120,4 +117,4 @@ def test_a_changed_certificate_is_rejected_or_still_true(changed):
     except grundy.GrundyError:
         return
     if verdict:
-        assert_right(MERGE, read_proof(changed), [(n,) for n in range(2, 12)])
+        assert_right(MERGE, revived(changed), [(n,) for n in range(2, 12)])

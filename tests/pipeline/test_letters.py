@@ -10,17 +10,14 @@ import pytest
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 from programs import LANGUAGES, built
-from support import brute_force, complete, define, solve_here, subject_of
+from support import brute_force, complete, define, explanation_of, revived, solve_here, subject_of
 from tampering import tampered
 
 import grundy
-from grundy.api.explanations import explanation_of
 from grundy.engine.verify import verify_certificate
-from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
-from grundy.methods.word_dfa.search import word_move, word_outcome
 from grundy.model.ir import Fault
-from grundy.programs import plan_of, program_files, read_words
+from grundy.programs.texts import read_words
 
 ROOT = Path(__file__).parents[2]
 EITHER_ONE = ROOT / "examples" / "either_one.py"
@@ -72,8 +69,8 @@ def assert_right(game, proof, tried):
     """Each outcome is that of brute force, and each named move keeps it."""
     known, problem = brute_force(game, tried), subject_of(game)
     for state in (complete(game, word) for word in tried):
-        assert word_outcome(proof, state) == known[state], state
-        move = word_move(problem, proof, state, Budget())
+        assert proof.argument.outcome_at(state, Budget()) == known[state], state
+        move = proof.move(problem, state, Budget())
         if known[state] != "loss" and [*game(*state)]:
             assert known[move] == {"win": "loss", "draw": "draw"}[known[state]]
 
@@ -174,14 +171,14 @@ def test_draws_marks_and_errors_outside_the_starts(source, letters):
 
 def test_a_winner_who_must_avoid_some_losses_does_end_the_game():
     certificate = json.loads((ROOT / "tests/checker/released/v2_word.json").read_text())
-    proof, game = read_proof(certificate), grundy.load(ROOT / "examples/card_duel.py")
-    assert proof.aims != proof.dfas
+    proof, game = revived(certificate), grundy.load(ROOT / "examples/card_duel.py")
+    assert proof.argument.proof.aims != proof.argument.proof.dfas
     assert_right(game, proof, words("AB", 6))
     problem, state = subject_of(game), ("AB" * 8 + "AA", None)
     for _ in range(8):
-        shown = word_move(problem, proof, state, Budget())
+        shown = proof.move(problem, state, Budget())
         state = max(problem.runner.options(shown), key=lambda it: it[0].count("B"))
-    assert word_move(problem, proof, state, Budget()) is grundy.WIN
+    assert proof.move(problem, state, Budget()) is grundy.WIN
 
 
 def test_a_cycle_is_not_taken_for_a_win():
@@ -198,8 +195,8 @@ def test_a_changed_certificate_is_rejected_or_still_true(data, source):
     game, finding = solved(source)
     changed = data.draw(tampered(finding.solution.certificate, ["modes", "modes", "rules"]))
     if verify_certificate(changed, game, Budget(), covering=False):
-        proof = read_proof(changed)
-        covered = [w for w in words("01", 7) if word_outcome(proof, (w,)) != "unknown"]
+        proof = revived(changed)
+        covered = [w for w in words("01", 7) if proof.argument.outcome_at((w,), Budget())]
         assert_right(game, proof, covered)
 
 
@@ -250,7 +247,9 @@ def test_a_long_word_is_answered_and_the_proof_explained():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_exported_program_runs_the_automaton(language, tmp_path):
     game, finding = solved(BAD_CARD)
-    run = built(program_files(game, plan_of(finding.proof), language, read_words(None)), tmp_path)
+    run = built(
+        finding.proof.program(game, finding.proof.plan(), language, read_words(None)), tmp_path
+    )
     tried = [word for word in words("1aé", 5) if "1" in word]
     expected = [("Second", "First")[word.index("1") % 2] for word in tried]
     assert run("\r\n".join([f"\ufeff{len(tried)}", *tried]))[:2] == (0, expected)

@@ -12,8 +12,6 @@ from tampering import tampered
 import grundy
 from grundy.api.explanations import explanation_of
 from grundy.engine.verify import verify_certificate
-from grundy.induction.tool_files import exported
-from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
 
 TAKE = """
@@ -176,12 +174,11 @@ def test_a_changed_proof_by_mirroring_is_rejected_or_still_true(data):
 
 
 def test_mirroring_is_explained_and_exported():
-    game, solution = mirrored()
-    assert "Two equal parts are lost" in " ".join(
-        explanation_of(game, solution, Budget()).text.split()
-    )
-    proof = read_proof(solution.certificate)
-    assert "mirror" in exported(proof, game.heading, "walnut", Budget()).reason
+    game = mirrored()[0]
+    finding = solve_here(game)
+    text = explanation_of(game, (finding.solution, finding), Budget()).text
+    assert "Two equal parts are lost" in " ".join(text.split())
+    assert "mirror" in finding.proof.tool_files(game.heading, "walnut", Budget()).reason
 
 
 def test_mirroring_is_no_proof_under_misere():

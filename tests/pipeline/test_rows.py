@@ -7,11 +7,10 @@ import operator
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import define, solve_here, subject_of
+from support import define, explanation_of, solve_here, subject_of
 from tampering import tampered
 
 import grundy
-from grundy.api.explanations import explanation_of
 from grundy.engine.verify import verify_certificate
 from grundy.limits.budget import Budget
 

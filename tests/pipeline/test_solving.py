@@ -3,11 +3,19 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from random_games import rules
-from support import ENDS, brute_force, complete, define, solve_here, starts, stated, with_slow
+from support import (
+    ENDS,
+    brute_force,
+    complete,
+    define,
+    proved_move,
+    solve_here,
+    starts,
+    stated,
+    with_slow,
+)
 
 import grundy
-from grundy.engine.positions import proved_move
-from grundy.limits.budget import Budget
 from grundy.rules.states import make_state
 
 
@@ -30,7 +38,7 @@ def test_proved_patterns_and_strategies_agree_with_the_definition():
                 == truth[complete(game, position)]
             )
         for state in truth.keys() - ENDS.keys():
-            outcome, move = proved_move(proof, make_state(state), Budget())
+            outcome, move = proved_move(game, proof, make_state(state))
             assert outcome == truth[state]
             options = [complete(game, option) for option in game(*state)]
             if outcome != "loss" and options:

@@ -4,6 +4,7 @@ from random_games import rules
 from random_terms import conditions
 from support import brute_force, define, starts
 
+from grundy.errors import NoProofError
 from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
 from grundy.lift.driver import lift
 from grundy.limits.budget import Budget
@@ -13,7 +14,7 @@ from grundy.logic.term_parser import parse_condition
 from grundy.logic.term_printer import show
 from grundy.prover.invariant import find_invariants
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
 
 

@@ -16,6 +16,7 @@ from support import (
     brute_force,
     complete,
     define,
+    explanation_of,
     nim_values,
     pile_wins,
     solve_here,
@@ -24,7 +25,7 @@ from support import (
 )
 
 import grundy
-from grundy.api.explanations import explaining, explanation_of
+from grundy.api.explanations import explaining
 from grundy.limits.budget import Budget
 from grundy.methods.heap_folds import pile_cases
 from grundy.render.explanations.replies import Replies

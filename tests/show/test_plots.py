@@ -17,12 +17,11 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.patches import FancyArrowPatch
 from random_games import rules
-from support import brute_force, define, nim_values, pile_wins, solve_here, starts
+from support import brute_force, define, nim_values, pile_wins, revived, solve_here, starts
 
 import grundy
 from grundy.api.plots import file_for
 from grundy.engine.findings import Finding
-from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
 from grundy.render.pictures import picture
 from grundy.render.plots.diagrams import draw_automata
@@ -161,9 +160,10 @@ def test_a_guess_is_not_called_proved():
 
 def test_an_automaton_has_each_state_and_transition():
     stored = json.loads((ROOT / "tests/checker/released/v2_wythoff.json").read_text())
-    proof = read_proof(stored)
+    proved = revived(stored)
+    proof = proved.argument.proof
     solution = grundy.Result("wythoff", grundy.Standing.PROVED, proof.method, proof.scope)
-    draw_automata(figure := Figure(), Finding(solution, proof), None, Budget())
+    draw_automata(figure := Figure(), Finding(solution, proved), None, Budget())
     [axes] = figure.axes
     circles = {int(it.get_text()): it for it in axes.texts if it.get_zorder() == 5}
     places = np.array([circles[state].get_position() for state in sorted(circles)])

@@ -7,6 +7,7 @@ import math
 import random
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,22 +19,26 @@ from support import (
     nim_values,
     pile_state,
     pile_wins,
+    revived,
     solve_here,
     subject_of,
 )
 
 import grundy
-from grundy.induction.start_sets import automatic_statement
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof
-from grundy.kernel.arguments.nim_values.value_proof import Periodic, ValueProof
+from grundy.kernel.arguments.nim_values.argument import ValueArgument
+from grundy.kernel.arguments.nim_values.value_proof import Periodic
+from grundy.kernel.arguments.outcomes.argument import OutcomeArgument
+from grundy.kernel.arguments.row_folds.argument import RowArgument
 from grundy.kernel.arguments.row_folds.row_proof import Order, RowPattern, RowProof
-from grundy.kernel.certificate import read_proof
+from grundy.kernel.domains import Domain
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import evaluate
 from grundy.logic.terms import var
-from grundy.methods.nim_values.play import proved_value
-from grundy.model.views.heaps import at_pile, gathered
-from grundy.programs import plan_of, program_files, read_words
+from grundy.methods.automata.statement import automatic_statement
+from grundy.methods.row_folds.program import plan_of
+from grundy.model.views.row import RowRules
+from grundy.programs.source_files import program_files
+from grundy.programs.texts import read_words
 
 RELEASED = Path(__file__).parents[1] / "checker" / "released"
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -89,32 +94,30 @@ def proved(name):
     rules = GAMES[name]
     game = define(rules) if "@game" in str(rules) else grundy.load(rules)
     if name.startswith("v"):
-        return game, read_proof(json.loads((RELEASED / f"{name}.json").read_text()))
+        return game, revived(json.loads((RELEASED / f"{name}.json").read_text()))
     if name == "automaton":
-        proof = proved("v2_wythoff")[1]
+        proof = proved("v2_wythoff")[1].argument.proof
         stated = automatic_statement(proof, Budget(), is_plain=True, is_irrational=True)
-        return game, replace(proof, pattern=stated.pattern)
+        return game, revived(OutcomeArgument(replace(proof, pattern=stated.pattern)))
     if name.startswith("automatic value"):
-        proof = replace(proved("v2_by_pile")[1], formula=None)
-        return game, proof if game.heaps else replace(proof, reduction=None)
+        proof = replace(proved("v2_by_pile")[1].argument.proof, formula=None)
+        return game, revived(ValueArgument(proof if game.heaps else replace(proof, reduction=None)))
     if name in ROWS:  # proving them takes seconds
-        rules, pattern = subject_of(game).row_rules, ROWS[name]
-        return game, RowProof(game.name, {}, rules, pattern, pattern.order, 0, False)
+        rules, pattern = subject_of(game).view(RowRules), ROWS[name]
+        argument = RowArgument(RowProof(game.name, {}, rules, pattern, pattern.order, 0, False))
+        return game, SimpleNamespace(argument=argument, plan=lambda: plan_of(argument))
     game = game.for_all("k") if name == "for all" else game
     return game, solve_here(game).proof
 
 
 def program(game, proof, to, folder):
-    return built(program_files(game, plan_of(proof), to, read_words(None)), folder)
+    return built(program_files(game, proof.plan(), to, read_words(None)), folder)
 
 
-def is_covered(proof, position):
-    if isinstance(proof, RowProof):
-        return not proof.order or all(a < b for a, b in itertools.pairwise((0, *position)))
-    if isinstance(proof, HeapProof):
-        return True
-    names = proof.position if isinstance(proof, ValueProof) else proof.ir.position
-    return evaluate(proof.starts, dict(zip(names, position, strict=False)))
+def is_covered(game, proof, position):
+    if terms := proof.argument.terms:
+        return evaluate(terms.starts, dict(zip(terms.position, position, strict=False)))
+    return by_proof(game, proof, position) is not None
 
 
 def by_rules(game, proof, positions):
@@ -126,7 +129,7 @@ def by_rules(game, proof, positions):
         return ["win" if wins(pile_state(game, piles)) else "loss" for piles in positions]
     if game.free:
         return [brute_force(game.using(k=k), [(n,)])[n,] for n, k in positions]
-    if isinstance(proof, ValueProof):
+    if proof.argument.domain is Domain.NIM_VALUE:
         value = nim_values(game)
         return ["win" if value(complete(game, one)) else "loss" for one in positions]
     known = brute_force(game, positions)
@@ -134,19 +137,8 @@ def by_rules(game, proof, positions):
 
 
 def by_proof(game, proof, position):
-    if isinstance(proof, RowProof):
-        is_won = proof.pattern.total(position)
-    elif isinstance(proof, HeapProof):
-        totals = {
-            name: gathered(kind, (at_pile(terms[0], pile) for pile in position if pile))
-            for name, (kind, terms) in proof.totals.items()
-        }
-        is_won = evaluate(proof.wins, totals)
-    elif isinstance(proof, ValueProof):
-        is_won = proved_value(proof, (position,) if game.heaps else position, Budget())
-    else:
-        return proof.pattern.at(dict(zip(game.position, position, strict=True))).value
-    return "win" if is_won else "loss"
+    state = subject_of(game).runner.reader.given(position)
+    return proof.argument.outcome_at(state, Budget())
 
 
 def huge_positions(game, rng):
@@ -173,8 +165,8 @@ def test_a_solution_agrees_with_the_rules_and_far_out_with_the_proof(name, to, t
     else:
         small = [one for size in range(4) for one in itertools.product(range(6), repeat=size)]
     huge = huge_positions(game, random.Random(name))
-    uncovered = [one for one in small if not is_covered(proof, one)]
-    small, huge = ([one for one in some if is_covered(proof, one)] for some in (small, huge))
+    uncovered = [one for one in small if not is_covered(game, proof, one)]
+    small, huge = ([one for one in some if is_covered(game, proof, one)] for some in (small, huge))
     expected = by_rules(game, proof, small) + [by_proof(game, proof, one) for one in huge]
     assert len(set(expected)) > 1 and huge
 
@@ -188,7 +180,7 @@ def test_a_solution_agrees_with_the_rules_and_far_out_with_the_proof(name, to, t
 
 
 def test_the_games_reach_each_form():
-    plans = {name: plan_of(proved(name)[1]) for name in GAMES}
+    plans = {name: proved(name)[1].plan() for name in GAMES}
     assert plans["automaton"].automata and "read_value" in plans["automatic values"].value
     assert plans["v2_window"].table is not None and plans["periodic piles"].value
     assert plans["draws"].draws != "False" and plans["gaps"].loop.before is not None

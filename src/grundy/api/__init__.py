@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from grundy.api import family_jobs as posing
 from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
@@ -75,7 +74,7 @@ def solve(
     are sought. A `Sum` of positions in `at` is played side by side. With `moves`, each answer
     lists all winning moves, and with `length` it counts the moves of best play.
 
-    A game of one of the families gives a `Result`. Some offer a choice of `method`, or simulate so
+    `method` picks one method of proof, or one of a family's engines. Some of those simulate so
     many `runs` from a `seed`.
 
     >>> solution = solve("race")
@@ -107,8 +106,8 @@ def _ask(
 ) -> Any:
     is_bare = len(position) == 1 and bool(game.collections)
     question = replace(question, at=[position[0] if is_bare else position])
-    if finding is None:
-        return supervise(partial(posing.solving, game, question), timeout).positions[0]
+    if finding is None or game.family:
+        return supervise(partial(jobs.solving, game, question, None), timeout)[0].positions[0]
     job = partial(jobs.answering, game, finding, question)
     at_once, wants_more = next(job(Budget())), question.moves or question.length
     is_done = at_once.standing is Standing.PROVED and not wants_more
@@ -124,11 +123,12 @@ def check(
     timeout: float | None = 60,
     numeration: jobs.Named = None,
     values: bool = False,
+    method: str | None = None,
 ) -> Check:
     """Prove "the first player wins exactly when `claim`", or find the least counterexample.
 
     The claim is a Python expression in the position's names, or a function of them. With
-    `values`, it is the nim-value.
+    `values`, it is the nim-value. `method` picks one method of proof.
 
     >>> check("race", "d in (2, 3) or d % 5 == 4").counterexample
     (8,)
@@ -136,7 +136,15 @@ def check(
     import grundy.engine.check  # noqa: F401  # loaded once here, not again in each worker
 
     return supervise(
-        partial(jobs.checking, load(game).starting_where(where), claim, numeration, values), timeout
+        partial(
+            jobs.checking,
+            load(game).starting_where(where),
+            claim,
+            numeration,
+            values,
+            method=method,
+        ),
+        timeout,
     )
 
 

@@ -70,7 +70,12 @@ def solving_lazily(
         rest = itertools.chain(head[1:], following, listed)
         batches = iter(lambda: _take(rest, BATCH_POSITIONS), [])
         names_constants = found[1] is not None and found[0].game != game.heading
-        if found[1] is None or names_constants or (game.free and found[1].proof is None):
+        if (
+            found[1] is None
+            or game.family
+            or names_constants
+            or (game.free and found[1].proof is None)
+        ):
             yield from _from_scratch(game, question, batches, numeration, spell, budget)
         else:
             yield from _from_finding(game, found[1], question, batches, spell, budget)

@@ -100,7 +100,7 @@ def comparing(
     from grundy.engine.compare.conclusions import conclusions
     from grundy.engine.compare.pairs import Agreement, Pair
     from grundy.engine.moves_text import WIDEST, as_written
-    from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+    from grundy.kernel.scope import with_constants
     from grundy.rules.states import describe
     from grundy.rules.watchdog import watching
 

@@ -9,7 +9,6 @@ from grundy.api import jobs
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
-from grundy.results.result import Solution
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
@@ -48,11 +47,12 @@ def explain(
     return supervise(partial(explaining, chosen, question, numeration), timeout)
 
 
-def explanation_of(game: Game, solution: Solution, budget: Budget) -> "Explanation":
-    """Explain a solution from its certificate. This runs in the worker."""
+def explanation_of(game: Game, found: jobs.Found, budget: Budget) -> "Explanation":
+    """Explain a solution from its proof. This runs in the worker."""
     from grundy.render.explanations.composition import composed, reasons
 
-    return composed(game, solution, reasons(solution, budget))
+    solution, finding = found
+    return composed(game, solution, reasons(solution, finding and finding.proof, budget))
 
 
 def explaining(
@@ -64,16 +64,16 @@ def explaining(
     found = None
     with suppress(OutOfTimeError):
         solving = budget.within(SOLVING_SHARE * budget.seconds)
-        for found in jobs.solving(game, question, numeration, solving):
+        for found in jobs.solving(game, question, numeration, solving, long_shots=True):
             yield outline(game, found[0])
     if found is None:
         raise OutOfTimeError("the time ran out")
     solution, finding = found
     if not question.at:
-        yield explanation_of(game, solution, budget)
-    elif finding is not None:
+        yield explanation_of(game, found, budget)
+    elif finding is not None and not game.family:
+        from grundy.engine.asked import read_question
         from grundy.engine.for_all import with_named_constants
-        from grundy.engine.solve import read_question
         from grundy.lift.problem import Problem
         from grundy.render.explanations.replies import Replies, bare_section
 

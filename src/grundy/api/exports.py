@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from grundy.api import family_jobs as posing
-from grundy.api import jobs
+from grundy.api import family_jobs, jobs
 from grundy.api.game_names import GameLike, load
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.limits.budget import Budget
@@ -13,15 +12,14 @@ from grundy.limits.worker import supervise
 from grundy.results.export import Export
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.watchdog import watching
 
 if TYPE_CHECKING:
-    from grundy.kernel.arguments.scores.score_proof import ScoreProof
-    from grundy.kernel.certificate import AnyProof
+    from grundy.portfolio.proved import Proved
 
 __all__ = ["export", "exporting"]
 
 LANGUAGES = ("python", "cpp")
+TOOLS = ("walnut", "dot")
 
 
 def export(
@@ -52,8 +50,8 @@ def exporting(
     is_program = to in LANGUAGES
     if words is not None and not is_program:
         raise GrundyError(f"--words applies to {' and '.join(LANGUAGES)}, not to {shorten(to)}")
-    if jobs.is_of_family(game, numeration) and game.family != "scores":
-        yield from posing.exporting(game, to, budget)
+    if jobs.is_of_family(game, numeration):
+        yield from family_jobs.exporting(game, to, budget)
     elif is_program:
         yield from _programs(game, to, numeration, words, budget)
     else:
@@ -61,18 +59,15 @@ def exporting(
 
 
 def _for_tools(game: Game, to: str, numeration: jobs.Named, budget: Budget) -> Iterator[Export]:
-    from grundy.induction.tool_files import FORMATS, exported
-    from grundy.kernel.arguments.scores.score_proof import ScoreProof
-
-    *others, last = LANGUAGES if game.family else [*LANGUAGES, *FORMATS]
-    if game.family or to not in FORMATS:
+    *others, last = LANGUAGES if game.family else [*LANGUAGES, *TOOLS]
+    if game.family or to not in TOOLS:
         raise GrundyError(
             f"{game.name} is exported to {', '.join(others)} or {last}, not {shorten(to)}"
         )
     for proof, reason in _proofs(game, numeration, budget):
         yield Export(game.heading, to, {}, reason)
-        if proof and not isinstance(proof, ScoreProof):
-            yield (files := exported(proof, game.heading, to, budget))
+        if proof:
+            yield (files := proof.tool_files(game.heading, to, budget))
             if files:
                 return
 
@@ -81,7 +76,7 @@ def _programs(
     game: Game, to: str, numeration: jobs.Named, words: str | Sequence[str] | None, budget: Budget
 ) -> Iterator[Export]:
     """A program that runs an automaton stands until a later proof gives a formula."""
-    from grundy.programs import plan_of, program_files, read_words
+    from grundy.programs.texts import read_words
 
     printed, best = read_words(words), None
     for proof, reason in _proofs(game, numeration, budget):
@@ -89,7 +84,7 @@ def _programs(
             yield best or Export(game.heading, to, {}, reason)
             continue
         try:
-            files = program_files(game, plan := plan_of(proof), to, printed)
+            files = proof.program(game, plan := proof.plan(), to, printed)
         except TooLargeError as error:
             yield best or Export(game.heading, to, {}, f"it is proved, but {error}")
             continue
@@ -100,17 +95,13 @@ def _programs(
 
 def _proofs(
     game: Game, numeration: jobs.Named, budget: Budget
-) -> Iterator[tuple["AnyProof | ScoreProof | None", str]]:
+) -> Iterator[tuple["Proved[Any] | None", str]]:
     """Yield each proof as it is found, and meanwhile why there is none."""
-    from grundy.engine.solve import solve_game
-    from grundy.kernel.arguments.scores.score_proof import read_proof
-
-    question = Question(game.name)
-    if game.family:
-        for result in posing.solving(game, question, budget):
-            proof = read_proof(result.certificate) if result.certificate else None
-            yield proof, result.reason or "its scores are only searched, one position at a time"
-        return
-    with watching(budget):
-        for finding in solve_game(game, question, budget, jobs.system_of(numeration)):
-            yield finding.proof, finding.solution.reason or "the time ran out"
+    searched = "its scores are only searched, one position at a time"
+    for result, finding in jobs.solving(
+        game, Question(game.name), numeration, budget, long_shots=True
+    ):
+        yield (
+            finding and finding.proof,
+            result.reason or (searched if game.family else "the time ran out"),
+        )

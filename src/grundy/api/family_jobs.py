@@ -46,10 +46,6 @@ def _posed(game: Game) -> Instance:
         from grundy.families.chance.chance_rules import ChanceRules
 
         return ChanceRules(game)
-    if game.family == "scores":
-        from grundy.engine.scores import ScoreRules
-
-        return ScoreRules(game)
     code, constants = game.function.__code__, game.constants
     try:
         instance = game.function(**constants)
@@ -100,17 +96,13 @@ def exporting(game: Game, to: str, budget: Budget) -> Iterator[Export]:
 
 
 def verifying(
-    certificate: Mapping[str, Any], rules: Game | None, covering: bool, budget: Budget
+    certificate: Mapping[str, Any], rules: Game | None, budget: Budget
 ) -> Iterator[Verification]:
     """Check a certificate that names its `family`."""
-    if certificate["family"] == "scores":
-        from grundy.kernel.arguments.scores.argument import verify_scores
-
-        yield verify_scores(certificate, rules, budget, covering=covering)
-    elif certificate["family"] == "lights":
+    if certificate["family"] == "lights":
         from grundy.families.lights.verifying import verify_lights
 
-        instance = None if rules is None or rules.family is None else _posed(rules)
+        instance = None if rules is None or rules.family != "posed" else _posed(rules)
         yield verify_lights(certificate, instance, rules is not None, budget)
     else:
         raise GrundyError(

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from grundy.api import family_jobs as posing
+from grundy.api import family_jobs
 from grundy.api.abridged import abridged, restored
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
@@ -57,29 +57,44 @@ def system_of(numeration: Named) -> "Numeration | None":
 def is_of_family(game: Game, numeration: Named) -> bool:
     if game.family and numeration is not None:
         raise GrundyError(f"--numeration does not apply to {game.name}")
-    return game.family is not None
+    return game.family not in (None, "scores")
 
 
 def solving(
-    game: Game, question: Question, numeration: Named, budget: Budget, *, may_hurry: bool = False
+    game: Game,
+    question: Question,
+    numeration: Named,
+    budget: Budget,
+    *,
+    may_hurry: bool = False,
+    long_shots: bool = False,
 ) -> Iterator[Found]:
     if game.family in (None, "scores") and any(isinstance(it, dict | Sum) for it in question.at):
         from grundy.engine.for_all import with_named_constants
 
         game, question = with_named_constants(game, question)
     if is_of_family(game, numeration):
-        yield from ((result, None) for result in posing.solving(game, question, budget))
+        yield from ((result, None) for result in family_jobs.solving(game, question, budget))
         return
-    from grundy.engine.for_all import solve_for_all
-    from grundy.engine.solve import solve_game
-
-    posing.refuse_options(game, question, ("at", "values", "where", "moves", "length"))
+    options = ("at", "where", "moves", "method")
+    family_jobs.refuse_options(
+        game, question, options if game.family else (*options, "values", "length")
+    )
     with watching(budget):
         system = system_of(numeration)
-        if game.free:
+        if game.family:
+            from grundy.engine.scores import solve_scores
+
+            findings = solve_scores(game, question, budget)
+        elif game.free:
+            from grundy.engine.for_all import solve_for_all
+
             findings = solve_for_all(game, question, budget, system)
         else:
-            findings = solve_game(game, question, budget, system, may_hurry=may_hurry)
+            from grundy.engine.solve import solve_game
+
+            effort = {"may_hurry": may_hurry, "long_shots": long_shots}
+            findings = solve_game(game, question, budget, system, **effort)
         yield from ((finding.solution, finding) for finding in findings)
 
 
@@ -102,7 +117,9 @@ def solving_in_brief(
 ) -> Iterator[Found]:
     """Each solution is abridged, so that a huge position is sent only once."""
     before = None
-    for solution, finding in solving(game, question, numeration, budget, may_hurry=may_hurry):
+    for solution, finding in solving(
+        game, question, numeration, budget, may_hurry=may_hurry, long_shots=True
+    ):
         if finding:
             finding = finding._replace(solution=replace(finding.solution, positions=()))
         yield abridged(solution, before), finding
@@ -137,15 +154,27 @@ def answering(
 
 
 def checking(
-    game: Game, claim: Where, numeration: Named, is_value: bool, budget: Budget
+    game: Game,
+    claim: Where,
+    numeration: Named,
+    is_value: bool,
+    budget: Budget,
+    method: str | None = None,
 ) -> Iterator[Check]:
     if is_of_family(game, numeration):
-        yield from posing.checking(game, claim, is_value, budget)
+        family_jobs.refuse_options(game, Question(game.name, method=method), ("where",))
+        yield from family_jobs.checking(game, claim, is_value, budget)
         return
-    from grundy.engine.check import check_claim
-
     with watching(budget):
-        yield from check_claim(game, claim, budget, system_of(numeration), is_value=is_value)
+        if game.family:
+            from grundy.engine.scores import check_scores
+
+            yield from check_scores(game, claim, budget, is_value=is_value, method=method)
+        else:
+            from grundy.engine.check import check_claim
+
+            system = system_of(numeration)
+            yield from check_claim(game, claim, budget, system, is_value=is_value, method=method)
 
 
 def verifying(
@@ -154,15 +183,12 @@ def verifying(
     covering: bool,
     budget: Budget,
 ) -> Iterator[Verification]:
-    from grundy.engine.verify import verify_certificate
-    from grundy.kernel.arguments.outcomes.outcome_json import read_certificate
+    from grundy.engine.verify import read_certificate, verify_certificate
 
     if isinstance(certificate, str | os.PathLike):
         certificate = read_certificate(Path(certificate))
     with watching(budget):
-        if isinstance(certificate, Mapping) and "family" in certificate:
-            yield from posing.verifying(certificate, rules, covering, budget)
-        elif rules is not None and rules.family:
-            yield Verification(False, f"the certificate is not about a game like {rules.name}")
+        if isinstance(certificate, Mapping) and certificate.get("family", "scores") != "scores":
+            yield from family_jobs.verifying(certificate, rules, budget)
         else:
             yield verify_certificate(certificate, rules, budget, covering=covering)

@@ -17,7 +17,6 @@ from grundy.engine.play.scenes import Advice, Scene, Step
 from grundy.engine.play.score_adviser import score_advice
 from grundy.engine.positions import read_state
 from grundy.errors import GrundyError
-from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_proof
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
@@ -58,7 +57,6 @@ class Engine:
     def __init__(self, game: Game, timeout: float, run: Supervisor) -> None:
         self.game, self._timeout, self._run = game, timeout, run
         self._known = Knowledge()
-        self._score_proof: ScoreProof | None = None
         self._has_sought_proof = game.is_open or not game.position
 
     def ask(self, question: Callable[[Referee], T]) -> T:
@@ -121,7 +119,7 @@ class Engine:
         self, referee: Referee, scene: Scene, *, is_quick: bool
     ) -> Iterator[tuple[Advice, Knowledge]]:
         if self.game.family and isinstance(scene, tuple):
-            found = score_advice(referee, scene, self._score_proof, is_quick=is_quick)
+            found = score_advice(referee, scene, self._known.proof, is_quick=is_quick)
             return ((advice, self._known) for advice in found)
         adviser = Adviser(referee, scene, self._known)
         return ((advice, adviser.knowledge) for advice in adviser.advice(is_quick=is_quick))
@@ -135,11 +133,9 @@ class Engine:
 
         self._has_sought_proof = True
         with suppress(OutOfTimeError):
-            solution, finding = self._run(job, self._timeout)
+            _, finding = self._run(job, self._timeout)
             if finding:
                 self._known = Knowledge(finding.proof, finding.conjecture, self._known.solved)
-            elif solution.certificate:
-                self._score_proof = read_proof(solution.certificate)
 
 
 def _small_positions(game: Game) -> Iterator[State]:

@@ -89,6 +89,8 @@ def drawing(game: Game, request: Request, suffix: str, budget: Budget) -> Iterat
         if request.upto is not None or request.automaton:
             option = "automaton" if request.automaton else "upto"
             raise GrundyError(f"--{option} does not apply to {game.name}")
+        if game.family == "scores":
+            raise GrundyError(f"{game.name} has no picture")
         with watching(budget):
             instance = family_jobs.instance_of(game, question)
             yield picture(lambda figure: instance._draw(question, figure, budget), suffix)

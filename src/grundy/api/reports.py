@@ -77,13 +77,13 @@ def reporting(game: Game, at: Any, values: bool, budget: Budget) -> Iterator[Pag
 
     def proof() -> str:
         with watching(allowed := share(PART_SHARE)):
-            return explanation_of(game, solution, allowed).html
+            return explanation_of(game, (solution, finding), allowed).html
 
     question = Question(game.name, [] if at is None else [at], values)
     if not game.family:
         game, question = with_named_constants(game, question)
     board = _board(game, question, share(BOARD_SHARE))  # first, so a bad start is refused at once
-    solution, _ = solved(game, question, None, share(SOLVING_SHARE))
+    solution, finding = solved(game, question, None, share(SOLVING_SHARE))
     parts = Parts(late := Missing("the time ran out"), late, board)
     yield Page(solution.standing, page(game, solution, parts))
     parts = parts._replace(proof=_if_possible(proof))

@@ -119,7 +119,7 @@ class TableJob:
                     self.budget.tick("listing")
                     writer.write_losses(places)
             scope = scope_text(self.game, self.bound, 0)
-            return Count(self.game.heading, scope, Standing.PROVED, census.counts)
+            return Count(self.game.heading, scope, census.standing, census.counts)
         table = self.streamed(to, is_shown=False, is_counted=True, may_pause=may_pause)
         return Count(table.game, table.scope, table.standing, table._counts)
 

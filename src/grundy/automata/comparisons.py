@@ -14,7 +14,8 @@ from grundy.automata.exponents import as_exponent, leaves, sequence_of, step_of
 from grundy.automata.linear_relations import compared, congruent
 from grundy.automata.power_relations import SEQUENCES, form_of, values_of
 from grundy.automata.roots import floor_of
-from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError
 from grundy.logic.arithmetic import add, div, mod, mul, operation, sub
 from grundy.logic.conditions import (
     all_of,

@@ -15,8 +15,8 @@ from grundy.automata.inclusion import uncovered_word
 from grundy.automata.numeration import Numeration
 from grundy.automata.power_relations import markers
 from grundy.automata.predicate import Predicate
-from grundy.automata.sets import NotAutomaticError, Sets
-from grundy.errors import TooLargeError
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError, TooLargeError
 from grundy.limits.budget import Budget
 from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import mul

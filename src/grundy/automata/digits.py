@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grundy.automata.automaton import Automaton
-from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError
 from grundy.logic.terms import OPERATIONS
 
 __all__ = [

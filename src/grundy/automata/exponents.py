@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from grundy.automata.numeration import Numeration
 from grundy.automata.power_relations import INDEX, SEQUENCES, form_of
-from grundy.automata.sets import NotAutomaticError
+from grundy.errors import NotAutomaticError
 from grundy.logic.arithmetic import add, mul
 from grundy.logic.terms import Expr, Term, bound_by, free_subterms, linear_parts, subterms, var
 

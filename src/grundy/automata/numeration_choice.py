@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from grundy.automata.exponents import sequence_of
 from grundy.automata.numeration import BINARY, MAX_RADIX, TRIBONACCI, Numeration, base, of_field
 from grundy.automata.power_relations import INDEX, SEQUENCES, form_of
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import GrundyError
+from grundy.errors import GrundyError, NotAutomaticError
 from grundy.logic.evaluation import evaluate
 from grundy.logic.surds import Surd, root_multiple
 from grundy.logic.terms import Expr, Term, is_linear_step, subterms

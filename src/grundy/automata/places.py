@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 from grundy.automata.automaton import Automaton
 from grundy.automata.constructions import Allowance
 from grundy.automata.numeration import BINARY
-from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, among, any_of, choose, eq, gt, modulus_of, negate
 from grundy.logic.evaluation import Point

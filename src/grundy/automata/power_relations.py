@@ -7,7 +7,8 @@ from grundy.automata.automaton import Automaton
 from grundy.automata.digits import Lasso, distance, marked
 from grundy.automata.linear_relations import compared
 from grundy.automata.numeration import Numeration
-from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError
 from grundy.limits.fuel import cached
 from grundy.logic.evaluation import evaluate
 from grundy.logic.matrices import null_space

@@ -14,7 +14,8 @@ import numpy as np
 
 from grundy.automata.automaton import Automaton
 from grundy.automata.linear_relations import compared
-from grundy.automata.sets import NotAutomaticError, Sets
+from grundy.automata.sets import Sets
+from grundy.errors import NotAutomaticError
 from grundy.logic.surds import Surd
 
 __all__ = ["floor_of"]

@@ -16,16 +16,12 @@ from grundy.automata.numeration import Numeration
 from grundy.limits.fuel import spend
 from grundy.logic.evaluation import Point
 
-__all__ = ["NotAutomaticError", "Sets"]
+__all__ = ["Sets"]
 
 S = TypeVar("S", bound=Hashable)
 _Tail: TypeAlias = tuple[int, tuple[int, ...]]
 
 ROW_PRICE = 10_000  # of a transition that Python works out
-
-
-class NotAutomaticError(Exception):
-    """No automaton is known for a term in this numeration; the message says which."""
 
 
 class Sets:

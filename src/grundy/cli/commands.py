@@ -112,7 +112,8 @@ def check(options: Namespace) -> int:
     _require_place_for(options.certificate)
 
     def job(budget: Budget) -> Iterator[Check]:
-        return jobs.checking(chosen_game(options), claim, options.numeration, is_value, budget)
+        game = chosen_game(options)
+        return jobs.checking(game, claim, options.numeration, is_value, budget, options.method)
 
     result = None
     try:

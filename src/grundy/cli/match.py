@@ -11,7 +11,7 @@ from grundy.cli.typed_moves import meant_steps
 from grundy.engine.moves_text import as_written
 from grundy.engine.play.referee import UnclearError
 from grundy.engine.play.scenes import Advice, Scene, Step, scene_text, step_json, step_text
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.scope import with_constants
 from grundy.limits.budget import OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.results.printed import jsonable

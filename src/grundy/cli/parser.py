@@ -93,9 +93,10 @@ def build_parser() -> ArgumentParser:
     )
     for one in (solve, table, survey):
         one.add_argument("--values", action="store_true", help="nim-values, not only who wins")
-    solve.add_argument(
-        "--method", metavar="NAME", help="for a family that has several, such as qbf"
-    )
+    for one in (solve, check):
+        one.add_argument(
+            "--method", metavar="NAME", help="only this method of proof, or this engine of a family"
+        )
     for one in (solve, plot, survey):
         one.add_argument(
             "--runs", type=_whole("--runs"), metavar="N", help="simulate so many random plays"

@@ -13,10 +13,9 @@ from grundy.engine.findings import Finding
 from grundy.engine.moves_text import change_text
 from grundy.engine.positions import TOO_MUCH, answer_at, by_proof, guessed, noting, read_state
 from grundy.engine.side_by_side import answer_of_sum, sum_by_proof
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.certificate import AnyProof
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
+from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
@@ -123,7 +122,7 @@ class Docket:
         self._tabulator, self._question = tabulator, question
         self._entries = [_Entry(tabulator, it) for it in asked]
         self._by_size = sorted(self._entries, key=lambda entry: entry.size)
-        self._proof: AnyProof | None = None
+        self._proof: Proved[Any] | None = None
 
     @property
     def answers(self) -> tuple[Answer, ...]:
@@ -161,7 +160,7 @@ class Docket:
             with suppress(*TOO_MUCH):
                 if isinstance(at, tuple):
                     found = proof and by_proof(problem, proof, at, budget)
-                elif isinstance(proof, ValueProof):
+                elif proof:
                     found = sum_by_proof(problem.game, proof, at.parts, budget)
             if found:
                 entry.settle(found)

@@ -14,27 +14,17 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from grundy.automata.decider import Decider, decider_for
-from grundy.automata.numeration import BINARY
 from grundy.engine.asked import read_question
 from grundy.engine.moves_text import WIDEST
 from grundy.engine.positions import TOO_MUCH, answer_at
-from grundy.kernel.arguments.nim_values.mex import has_option_of
-from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, PRODUCTS, Proof
-from grundy.kernel.arguments.outcomes.quantified import is_good
-from grundy.kernel.certificate import AnyProof
+from grundy.kernel.argument import Terms
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
-from grundy.logic.arrays import Columns, Mask, holds, values
-from grundy.logic.conditions import all_of
-from grundy.logic.sample_points import select
-from grundy.logic.terms import Expr, var
-from grundy.methods.nim_values.play import lowered, values_of_piles
-from grundy.model.ir import Fault, Goto, Move, Split, parts_of
+from grundy.logic.arrays import Columns, holds, values
+from grundy.model.ir import Goto
+from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
-from grundy.results.standing import Standing
 from grundy.rules.states import MANY_PILES, describe
 from grundy.rules.vocabulary import End
 
@@ -64,27 +54,31 @@ class _Template(NamedTuple):
 
 
 def in_bulk(
-    problem: Problem, proof: AnyProof | None, given: Sequence[Any], spell: Spell, budget: Budget
+    problem: Problem, proof: Proved[Any] | None, given: Sequence[Any], spell: Spell, budget: Budget
 ) -> dict[int, str]:
-    """Return the answers by their places in `given`, for the starts that this method can take."""
-    game = problem.game
+    """Return the answers by their places in `given`, for the starts that the proof can take so."""
     lines: dict[int, str] = {}
     with suppress(*TOO_MUCH, OverflowError):
-        if isinstance(proof, Proof) and game.is_numeric and not proof.ir.splits:
-            lines.update(_of_numbers(problem, proof, given, spell, budget))
-        elif isinstance(proof, ValueProof) and proof.reduction and game.heaps:
+        if proof and proof.has_bulk_moves and problem.ir and (terms := proof.argument.terms):
+            lines.update(_of_numbers(problem, proof, terms, given, spell, budget))
+        elif proof and problem.game.heaps and proof.argument.pile_terms:
             lines.update(_of_piles(problem, proof, given, spell, budget))
     return lines
 
 
 def _of_numbers(
-    problem: Problem, proof: Proof, given: Sequence[Any], spell: Spell, budget: Budget
+    problem: Problem,
+    proof: Proved[Any],
+    terms: Terms,
+    given: Sequence[Any],
+    spell: Spell,
+    budget: Budget,
 ) -> Lines:
-    ir, size = proof.ir, len(problem.game.position)
+    ir, size = problem.ir, len(problem.game.position)
     start = problem.runner.start([MARK + i for i in range(size)])
-    if (located := ir.locate(start)) is None:
+    if ir is None or (located := ir.locate(start)) is None:
         return
-    mode, marked = located
+    marked = located[1]
     kept = {}
     for place, position in enumerate(given):
         if type(position) is not tuple or len(position) != size or type(position[0]) is not int:
@@ -99,23 +93,23 @@ def _of_numbers(
     places = np.array([*kept])
     columns = {name: np.full(len(kept), marked[name]) for name in ir.variables[size:]}
     columns |= dict(zip(ir.position, np.array([*kept.values()]).T, strict=True))
-    is_covered = holds(proof.modes[mode].invariant, columns)
+    is_covered = holds(terms.covered, columns)
     is_covered = is_covered & problem.starts_among({name: columns[name] for name in ir.position})
-    if proof.method == AUTOMATA and min(marked.values()) < 0:
-        return
     unconditional = copy.copy(problem)
     unconditional.wheres = []  # the marks need not meet them
 
     def lines(outcome: Outcome, rows: Any, option: Any, after: Sequence[Any]) -> Lines:
-        answer = answer_at(unconditional, start, outcome, Standing.PROVED, option)
+        answer = answer_at(unconditional, start, outcome, proof.theorem.standing, option)
         fields = [*(columns[name][rows] for name in ir.position), *after]
         return _Template.of(spell(answer)).filled(
             places[rows].tolist(), [column.tolist() for column in fields]
         )
 
     for outcome in (Outcome.LOSS, Outcome.WIN, Outcome.DRAW):
-        rows = np.flatnonzero(is_covered & holds(proof.modes[mode].pattern.where(outcome), columns))
-        for move, is_made, point in _plays(proof, mode, outcome, _at(columns, rows), budget):
+        rows = np.flatnonzero(is_covered & holds(terms.derived(outcome), columns))
+        is_lost = outcome is Outcome.LOSS
+        plays = () if is_lost else proof.moves_in_bulk(outcome, _at(columns, rows), budget)
+        for move, is_made, point in plays:
             chosen, rows = rows[is_made], rows[~is_made]
             if isinstance(move.target, End):
                 yield from lines(outcome, chosen, move.target, ())
@@ -140,46 +134,8 @@ def _at(columns: Columns, rows: Any) -> Columns:
     return {name: column[rows] for name, column in columns.items()}
 
 
-def _plays(
-    proof: Proof, mode: int, outcome: Outcome, columns: Columns, budget: Budget
-) -> Iterator[tuple[Move, Mask, Columns]]:
-    """Yield each good move, which of the remaining points make it, and those with its counters."""
-    moves = proof.ir.modes[mode].moves
-    if outcome is Outcome.LOSS:
-        return
-    if proof.method == AUTOMATA:
-        assert proof.numeration
-        goals = [
-            (move, all_of((move.is_legal, is_good(proof, mode, move.target, outcome))))
-            for move in moves
-            if not isinstance(move.target, Fault | Split)
-        ]
-        yield from _solved(decider_for(proof.numeration, budget), goals, columns)
-        return
-    for play in proof.modes[mode].strategy.get(outcome, ()):
-        if (is_made := holds(play.when, columns)).any():
-            point = dict(select(columns, is_made))
-            counters = zip(moves[play.move].loops, play.counters, strict=True)
-            point |= {name: values(term, point) for (name, _), term in counters}
-            yield moves[play.move], is_made, point
-            columns = select(columns, ~is_made)
-
-
-def _solved(
-    decider: Decider, goals: Sequence[tuple[Move, Expr]], columns: Columns
-) -> Iterator[tuple[Move, Mask, Columns]]:
-    for move, goal in goals:
-        if not (count := len(next(iter(columns.values())))):
-            return
-        is_made, counters = decider.solve_all(goal, columns, count)
-        if is_made.any():
-            unused = {name: np.zeros(count, dtype=np.int64) for name, _ in move.loops}
-            yield move, is_made, select({**unused, **counters, **columns}, is_made)
-            columns = select(columns, ~is_made)
-
-
 def _of_piles(
-    problem: Problem, proof: ValueProof, given: Sequence[Any], spell: Spell, budget: Budget
+    problem: Problem, proof: Proved[Any], given: Sequence[Any], spell: Spell, budget: Budget
 ) -> Lines:
     game, places, typed, piles = problem.game, [], [], []
     for place, position in enumerate(given):
@@ -193,12 +149,15 @@ def _of_piles(
     if not places:
         return
     lengths, flat = np.array([*map(len, piles)]), [*itertools.chain.from_iterable(piles)]
-    firsts, own_values = lengths.cumsum() - lengths, np.array(values_of_piles(proof, flat, budget))
+    firsts, own_values = (
+        lengths.cumsum() - lengths,
+        np.array(proof.argument.pile_values(flat, budget)),
+    )
     totals = np.bitwise_xor.reduceat(own_values, firsts)
     wanted = own_values ^ totals.repeat(lengths)
     won, lowerable = np.flatnonzero(totals), np.flatnonzero(wanted < own_values)
     moved = lowerable[np.searchsorted(lowerable, firsts[won])]
-    lefts = _lowered_piles(proof, np.array(flat)[moved], wanted[moved], budget)
+    lefts = proof.lowered_piles(np.array(flat)[moved], wanted[moved], budget)
 
     def place_of(own: list[int]) -> str:
         if len(own) > MANY_PILES:
@@ -206,7 +165,7 @@ def _of_piles(
         return f"{game.position[0]}={tuple(own)}"
 
     marks = [MARK + i for i in range(6)]
-    about = {"position": (marks[0],), "standing": Standing.PROVED, "_place": str(marks[1])}
+    about = {"position": (marks[0],), "standing": proof.theorem.standing, "_place": str(marks[1])}
     blank = Answer(outcome=Outcome.LOSS, value=0, **about)  # type: ignore[arg-type]
     loss = _Template.of(spell(blank))
     move = {"move": (marks[2],), "value": marks[3], "change": str(marks[4])}
@@ -238,27 +197,3 @@ def _of_piles(
     ]
     fields = [before, before, after_texts, totals[won].tolist(), changes, actions]
     yield from win.filled([places[i] for i in won.tolist()], fields)
-
-
-def _lowered_piles(
-    proof: ValueProof, piles: Any, wanted: Any, budget: Budget
-) -> list[Sequence[int]]:
-    """Return what a move to the wanted nim-value leaves of each pile."""
-    if proof.table is not None or proof.method == PRODUCTS:
-        pairs = [*zip(piles.tolist(), wanted.tolist(), strict=True)]
-        left_by: dict[Any, Any] = {}
-        for pile, value in set(pairs):
-            budget.check()
-            left_by[pile, value] = lowered(proof, ((pile,),), value, budget)
-        return [left_by[pair][0] for pair in pairs]
-    [name], rows = proof.ir.variables, np.arange(len(piles))
-    goals = [(move, has_option_of(proof, move, var(VALUE))) for move in proof.ir.modes[0].moves]
-    decider = decider_for(proof.numeration or BINARY, budget)
-    found: list[Sequence[int]] = [()] * len(piles)
-    for move, is_made, point in _solved(decider, goals, {name: piles, VALUE: wanted}):
-        parts = [values(part.values[0], point).tolist() for part in parts_of(move.target)]
-        for row, *left in zip(rows[is_made].tolist(), *parts, strict=True):
-            found[row] = sorted(filter(None, left))
-        rows = rows[~is_made]
-    assert not len(rows)
-    return found

@@ -7,23 +7,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import grundy.methods  # noqa: F401  # registers them
 from grundy.automata.decider import decider_for
 from grundy.automata.members import count_members, members
 from grundy.automata.numeration import BINARY
 from grundy.automata.numeration_choice import numeration_for
 from grundy.automata.predicate import Predicate
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import TooLargeError
-from grundy.kernel.arguments.bounded.argument import CutProof
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
+from grundy.errors import NotAutomaticError, TooLargeError
+from grundy.kernel.argument import Terms
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, ge
 from grundy.logic.periods import settled
-from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, var
-from grundy.portfolio.scheduler import Inquiry
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.proved import Proved
+from grundy.portfolio.scheduler import Portfolio
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.solver.stores import Counts
@@ -74,22 +74,20 @@ class Census:
     """Raises TooLargeError or NotAutomaticError if the pattern cannot be counted."""
 
     def __init__(
-        self, proof: Proof | ValueProof, game: Game, starts: Expr, bound: int, budget: Budget
+        self, proof: Proved[Any], terms: Terms, starts: Expr, bound: int, budget: Budget
     ) -> None:
-        names, self.method = game.position, proof.method
-        if isinstance(proof, Proof):
-            where = proof.modes[0].pattern.where
-            lost, drawn = (
-                substitute(where(o), proof.ir.initial) for o in (Outcome.LOSS, Outcome.DRAW)
-            )
-        else:
-            lost, drawn = proof.start_has(0), False
+        names, self.method, self.standing = (
+            terms.position,
+            proof.argument.method,
+            proof.theorem.standing,
+        )
+        lost, drawn = terms.derived(Outcome.LOSS), terms.derived(Outcome.DRAW)
 
         def solutions(condition: Expr) -> _Repeating | _Automatic:
             if len(names) == 1 and is_linear(condition):
                 with suppress(TooLargeError):
                     return _Repeating(condition, names[0], bound)
-            decider = decider_for(proof.numeration or numeration_for(condition) or BINARY, budget)
+            decider = decider_for(terms.numeration or numeration_for(condition) or BINARY, budget)
             within = all_of((condition, *(ge(bound, var(name)) for name in names)))
             return _Automatic(decider.predicate("it", within, names), bound)
 
@@ -100,15 +98,15 @@ class Census:
 
 def census_by_proof(game: Game, bound: int, budget: Budget) -> Census | str:
     """Prove who wins, and count by that; or return why that was not done."""
-    inquiry = Inquiry(game, budget.within(min(PROOF_SECONDS, budget.seconds / 2)))
-    if (starts := inquiry.problem.exact_starts) is None:
+    allowed = budget.within(min(PROOF_SECONDS, budget.seconds / 2))
+    portfolio = Portfolio(goal := Goal(Problem(game, allowed), allowed))
+    if (starts := goal.problem.exact_starts) is None:
         return "a pattern is counted only in a fixed number of coordinates, with a plain `where`"
     try:
-        next(inquiry.tables(0))
-        if (proved := next(inquiry.proofs(0.9), None)) is None:
-            return f"no pattern is proved: {inquiry.reason}"
-        proof = proved.proof.flat if isinstance(proved.proof, CutProof) else proved.proof
-        assert isinstance(proof, Proof | ValueProof)
-        return Census(proof, game, starts, bound, budget)
+        next(goal.tables(0))
+        proof = next(portfolio.proofs(allowed.within(0.9 * allowed.seconds)), None)
+        if proof is None or proof.theorem.gap or (terms := proof.argument.terms) is None:
+            return f"no pattern is proved: {portfolio.reason()}"
+        return Census(proof, terms, starts, bound, budget)
     except (OutOfTimeError, TooLargeError, NotAutomaticError) as error:
         return f"no pattern could be counted: {error}"

@@ -1,12 +1,11 @@
 """Patterns without a proof: each was fitted to a part of a table, and foretold the rest."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from grundy.engine import findings
 from grundy.engine.findings import Finding
 from grundy.guesser.features import length
 from grundy.guesser.fit import fit
@@ -18,16 +17,16 @@ from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
 from grundy.logic.arrays import values
 from grundy.logic.conditions import ne
 from grundy.logic.term_printer import show
-from grundy.methods.automata.search import BLOCKED_SIDES
-from grundy.methods.row_folds.search import NO_PATTERN, guess_row
-from grundy.portfolio.evidence import Evidence
-from grundy.portfolio.scheduler import Inquiry
+from grundy.portfolio.evidence import BLOCKED_SIDES, Evidence
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import METHODS, Conjecture
 from grundy.results.outcome import Outcome
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
+from grundy.rules.vocabulary import State
 from grundy.solver.cells import OUTCOMES, UNKNOWN_VALUE
 
-__all__ = ["conjectured", "conjectured_row"]
+__all__ = ["FITTED", "by_methods", "fitted"]
 
 FITTED = "a formula fitted to the table"
 # A conjecture must foretell a table this many times as wide as the one that it was fitted to.
@@ -36,63 +35,67 @@ POINTS_PER_WORD = 6
 CONJECTURE_LENGTH = 45.0
 
 
-def conjectured_row(inquiry: Inquiry, seconds: float) -> Iterator[Finding]:
-    """Yield the table of a `Row`, and a total that fits it as well as the rows it was fitted to."""
-    budget, [name, *_] = inquiry.budget, inquiry.problem.game.position
-    pattern = None if inquiry.reason == NO_PATTERN else guess_row(inquiry.tabulator, budget)
-    for evidence in inquiry.tables(seconds):
-        yield findings.computed(inquiry, evidence)
-    assert inquiry.evidence
-    rows = zip(inquiry.evidence.listed or (), inquiry.evidence.codes, strict=True)
-    if pattern and all(
-        OUTCOMES[code] is (Outcome.WIN if pattern.total(row[0]) else Outcome.LOSS)
-        for row, code in rows
-    ):
-        known = findings.computed(inquiry, inquiry.evidence).solution
-        guessed = {"method": FITTED, "wins": pattern.text(name), "draws": "False"}
-        yield Finding(replace(known, standing=Standing.CONJECTURED, **guessed), None, pattern)  # type: ignore[arg-type]
-
-
-def conjectured(inquiry: Inquiry, computed: Solution) -> Finding | None:
-    assert inquiry.evidence
-    if inquiry.wants_values:
-        return _of_values(inquiry, inquiry.evidence)
-    if (pattern := _pattern(inquiry)) is None:
+def fitted(goal: Goal, computed: Result) -> Finding | None:
+    """Return a formula in a few numbers for the goal's table, of which this is the result."""
+    assert goal.evidence
+    if goal.wants_values:
+        facts = _of_values(goal, goal.evidence)
+        return Finding(_conjectured(computed, draws="False", **facts)) if facts else None
+    if (pattern := _pattern(goal)) is None:
         return None
     wins, draws = map(show, pattern)
-    return Finding(
-        replace(computed, standing=Standing.CONJECTURED, method=FITTED, wins=wins, draws=draws),
-        conjecture=pattern,
-    )
+    guess = Conjecture(wins, draws, partial(_outcome, pattern, goal.game.position))
+    return Finding(_conjectured(computed, wins=wins, draws=draws), None, guess)
 
 
-def _pattern(inquiry: Inquiry) -> Pattern | None:
+def by_methods(goal: Goal, computed: Result) -> Finding | None:
+    """Return a method's guess about listed positions, if it fits the goal's table too."""
+    evidence = goal.evidence
+    if evidence is None or evidence.listed is None or goal.wants_values:
+        return None
+    for method in METHODS.values():
+        if guess := method.conjecture(goal):
+            solved = zip(evidence.listed, evidence.codes, strict=True)
+            if all(guess.outcome_at(position) is OUTCOMES[code] for position, code in solved):
+                return Finding(
+                    _conjectured(computed, wins=guess.wins, draws=guess.draws), None, guess
+                )
+    return None
+
+
+def _conjectured(computed: Result, **facts: Any) -> Result:
+    return replace(computed, standing=Standing.CONJECTURED, method=FITTED, **facts)
+
+
+def _outcome(pattern: Pattern, names: tuple[str, ...], position: State) -> Outcome:
+    return pattern.at(dict(zip(names, position, strict=False)))
+
+
+def _pattern(goal: Goal) -> Pattern | None:
     """Return a short pattern of the starts that foretold the outer part of the table."""
-    evidence = inquiry.evidence
-    if evidence is None or evidence.listed is not None or inquiry.is_hopeless:
+    evidence = goal.evidence
+    if evidence is None or evidence.listed is not None:
         return None
-    if evidence.bound < BLOCKED_SIDES * inquiry.problem.game.blocking > BLOCKED_SIDES:
+    if evidence.bound < BLOCKED_SIDES * goal.problem.game.blocking > BLOCKED_SIDES:
         return None
-    samples, hints = evidence.samples, [inquiry.problem.starts]
+    samples, hints = evidence.samples, [goal.problem.starts]
     sizes = np.max(list(samples.columns.values()), axis=0)
     inner = samples.within(sizes <= sizes.max(initial=0) // FORESIGHT.get(len(samples.columns), 2))
-    pattern = inner.guess(hints, inquiry.budget, limit=CONJECTURE_LENGTH)
+    pattern = inner.guess(hints, goal.budget, limit=CONJECTURE_LENGTH)
     if pattern is None or not samples.agree(pattern):
-        pattern = derived_guess(inner, hints, inquiry.budget, CONJECTURE_LENGTH)
+        pattern = derived_guess(inner, hints, goal.budget, CONJECTURE_LENGTH)
     if pattern is None or not samples.agree(pattern):
         return None
     if len(samples.codes) < 16 + POINTS_PER_WORD * sum(map(length, pattern)):
         return None
     exact = pattern.where(Outcome.DRAW)
-    short = fit(
-        samples.columns, samples.having(Outcome.DRAW), [exact], inquiry.budget, length(exact)
-    )
+    short = fit(samples.columns, samples.having(Outcome.DRAW), [exact], goal.budget, length(exact))
     return Pattern(pattern.wins, exact if short is None else short)
 
 
-def _of_values(inquiry: Inquiry, evidence: Evidence) -> Finding | None:
+def _of_values(goal: Goal, evidence: Evidence) -> dict[str, Any] | None:
     """Return a formula for the nim-values that foretold the outer part of the table."""
-    known, names = evidence.values, inquiry.problem.game.position
+    known, names = evidence.values, goal.problem.game.position
     if known is None or evidence.listed is not None or evidence.bound < 12:
         return None
     if known.min() == UNKNOWN_VALUE:
@@ -112,17 +115,9 @@ def _of_values(inquiry: Inquiry, evidence: Evidence) -> Finding | None:
     columns = dict(zip(names, places, strict=True))
     is_inner = np.max(places, axis=0) <= evidence.bound // 2
     inner = {name: column[is_inner] for name, column in columns.items()}
-    for term, _ in (
-        ()
-        if facts or not is_inner.any()
-        else formulas(inner, known[places][is_inner], inquiry.budget)
-    ):
+    if facts or not is_inner.any():
+        return facts
+    for term, _ in formulas(inner, known[places][is_inner], goal.budget):
         if np.array_equal(values(term, columns), known[places]):
-            facts = {"value": show(term), "wins": show(ne(term))}
-            break
-    if not facts:
-        return None
-    solution = findings.computed(inquiry, evidence).solution
-    return Finding(
-        replace(solution, standing=Standing.CONJECTURED, method=FITTED, draws="False", **facts)
-    )
+            return {"value": show(term), "wins": show(ne(term))}
+    return None

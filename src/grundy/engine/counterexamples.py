@@ -1,47 +1,84 @@
-"""Comparing a claim about a few numbers with a checked proof, in any family.
+"""Judging a claim by a theorem.
 
-The prover only suggests positions. A counterexample counts once the claim has been evaluated there
-as Python; that there is none, or no lesser one, counts once the checker has said so.
+The prover and the methods only suggest positions. A counterexample counts once the claim has been
+evaluated there as Python; that there is none, or no lesser one, counts once the kernel has said so.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError
+from grundy.kernel.argument import GameArgument
+from grundy.kernel.least import Decide, is_least
+from grundy.kernel.theorem import Theorem, Unknown, entails
+from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
-from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.logic.arithmetic import add
-from grundy.logic.conditions import all_of, any_of, eq, gt, negate
-from grundy.logic.evaluation import Point, evaluate
+from grundy.limits.budget import Budget
+from grundy.logic.conditions import all_of, any_of, eq, negate
+from grundy.logic.evaluation import evaluate
 from grundy.logic.terms import Expr, var
-from grundy.prover.oracle import NoProofError, Oracle
-from grundy.rules.states import State, describe
+from grundy.portfolio.proved import LEAST_FOUND, Proved, Suspect
+from grundy.prover.oracle import Oracle, oracle_over
+from grundy.rules.states import describe
+from grundy.rules.vocabulary import State
 
-__all__ = ["LEAST_FOUND", "NOT_RULED_OUT", "Counterexample", "Refuter", "is_least", "not_followed"]
+__all__ = ["NOT_RULED_OUT", "Refuter", "judged"]
 
-LEAST_FOUND = "the least that was found"
 NOT_RULED_OUT = "no counterexample was found, but one could not be ruled out"
 MAX_EXCEPTIONS = 24  # positions that only Python can judge
 
-Decide = Callable[[Expr, Budget], Point | None]
+
+def judged(
+    proved: Proved[Any], problem: Problem, claim: Statement, budget: Budget
+) -> Theorem[Any] | Suspect:
+    """Return the theorem that a claim is right, or a counterexample. Raises NoProofError."""
+    argument: GameArgument = proved.argument
+
+    def truth(position: State) -> int:
+        if (worth := argument.claimable(claim, problem.start(position), budget)) is None:
+            raise NoProofError(f"the proof does not cover {describe(problem.game, position)}")
+        return worth
+
+    exceptions: Sequence[State] = ()
+    if (terms := argument.terms) and claim.lifted:
+        if claim.obstacle and not terms.has_products:
+            raise NoProofError(claim.obstacle)
+        claimed, doubt = claim.lifted
+        oracle = oracle_over(
+            terms.position, budget, terms.numeration, has_products=terms.has_products
+        )
+        suspects = all_of(
+            (terms.starts, any_of((doubt, terms.wrong_where(claimed, claim.is_number))))
+        )
+        found = Refuter(claim, oracle, argument.solve, truth, problem.is_start).search(
+            suspects, doubt
+        )
+        if isinstance(found, Suspect):
+            return found
+        exceptions = found
+    verdict = entails(proved.theorem, claim, problem, budget, exceptions)
+    if isinstance(verdict, Theorem):
+        return verdict
+    if isinstance(verdict, Unknown):
+        raise NoProofError(verdict.reason)
+    if (suspect := proved.suspect(problem, claim, verdict, budget)) is None:
+        raise NoProofError(NOT_RULED_OUT)
+    if not problem.is_start(suspect.position):
+        raise NoProofError("`where` cannot be followed, and the claim is false outside it")
+    if claim.value(suspect.position) == truth(suspect.position):
+        raise _not_followed(claim, suspect.position)
+    return suspect
 
 
-class Counterexample(NamedTuple):
-    position: State
-    caveat: str | None  # None if it is the least
-
-
-def not_followed(statement: Statement, position: State) -> NoProofError:
+def _not_followed(statement: Statement, position: State) -> NoProofError:
     place = describe(statement.game, position)
     return NoProofError(f"{statement.what} cannot be followed at {place}")
 
 
 @dataclass(frozen=True)
 class Refuter:
-    """`decide` is the checker's. `truth` gives what a right claim is worth at a position."""
+    """For a few numbers. `decide` is the kernel's, and `truth` what a right claim is worth."""
 
     claim: Statement
     oracle: Oracle
@@ -49,42 +86,28 @@ class Refuter:
     truth: Callable[[State], int]
     is_start: Callable[[State], bool]
 
-    def counterexample(self, suspects: Expr, doubt: Expr) -> Counterexample | None:
-        """Return None if the claim is proved, or raise NoProofError.
+    def search(self, suspects: Expr, doubt: Expr) -> Suspect | list[State]:
+        """Return a counterexample; or all the suspects that the prover finds, if none is one.
 
         `suspects` must hold wherever the claim may be wrong at a start, and so also where `doubt`
-        holds: there its lifted form says nothing.
+        holds: there its lifted form says nothing. Raises NoProofError if there are too many.
         """
         names, budget = self.oracle.ir.position, self.oracle.budget
         suspects = all_of((self.oracle.ir.naturals, suspects))
-        for _ in range(MAX_EXCEPTIONS):
+        cleared: list[State] = []
+        while len(cleared) < MAX_EXCEPTIONS:
             if (point := self.oracle.least(suspects)) is None:
-                if self.decide(suspects, budget) is not None:
-                    raise NoProofError(NOT_RULED_OUT)
-                return None
+                return cleared
             position = tuple(point[name] for name in names)
             if not self.is_start(position):
                 obstacle = NoProofError("`where` is not linear, and the claim is false outside it")
             elif self.claim.value(position) != self.truth(position):
                 is_first = is_least(names, position, suspects, self.decide, budget)
-                return Counterexample(position, None if is_first else LEAST_FOUND)
+                return Suspect(position, None if is_first else LEAST_FOUND)
             else:
-                obstacle = not_followed(self.claim, position)
+                obstacle = _not_followed(self.claim, position)
                 if not evaluate(doubt, point):  # its lifted form is wrong, and so of no use
                     break
+            cleared.append(position)
             suspects = all_of((suspects, negate(all_of(map(eq, map(var, names), position)))))
         raise obstacle
-
-
-def is_least(
-    names: tuple[str, ...], position: State, condition: Expr, decide: Decide, budget: Budget
-) -> bool:
-    """Tell whether the checker finds no solution before a position: by sum, then from the left."""
-    coordinates = [*map(var, names)]
-    measures = [(add(*coordinates), sum(position)), *zip(coordinates[:-1], position, strict=False)]
-    before: Expr = False
-    for measure, value in reversed(measures):
-        before = any_of((gt(value, measure), all_of((eq(measure, value), before))))
-    with suppress(OutOfTimeError, TooLargeError, NotAutomaticError):
-        return decide(all_of((condition, before)), budget.within(budget.seconds / 2)) is None
-    return False

@@ -9,13 +9,11 @@ from typing import Any
 from grundy.automata.numeration import Numeration
 from grundy.engine.asked import Asked, read_question
 from grundy.engine.findings import Finding
-from grundy.engine.side_by_side import sum_by_values
+from grundy.engine.side_by_side import proved_values, sum_by_values
 from grundy.engine.solve import answers, solve_game
 from grundy.errors import GrundyError
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.methods.nim_values.play import lowered, proved_value
 from grundy.portfolio.evidence import NOTHING
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
@@ -130,23 +128,20 @@ class _OwnConstants:
         return _fixed(self.game, dict(zip(self.game.free, free, strict=True)))
 
     def _of_sum(self, parts: Sequence[State], budget: Budget) -> Answer | None:
-        proofs, values = [], []
-        for i, (free, state) in enumerate(map(self._split, parts)):
-            finding = self._finding(
-                free, True, budget.within(2 * budget.seconds / (len(parts) - i + 1))
-            )
-            if finding is None or not isinstance(proof := finding.proof, ValueProof):
+        proofs, split = [], [*map(self._split, parts)]
+        for i, (free, _) in enumerate(split):
+            share = budget.within(2 * budget.seconds / (len(parts) - i + 1))
+            if (finding := self._finding(free, True, share)) is None or finding.proof is None:
                 return None
-            proofs.append(proof)
-            values.append(proved_value(proof, state, budget))
+            proofs.append(finding.proof)
+        if not proofs or (values := proved_values(proofs, [it for _, it in split], budget)) is None:
+            return None
 
-        def lower(place: int, wanted: int) -> Any:
-            free, state = self._split(parts[place])
-            return self.problem.runner.with_free(
-                lowered(proofs[place], state, wanted, budget), free
-            )
+        def lowered(place: int, value: int) -> Any:
+            free, state = split[place]
+            return self.problem.runner.with_free(proofs[place].lowered(state, value, budget), free)
 
-        return sum_by_values(self.game, parts, values, lower)
+        return sum_by_values(self.game, parts, values, proofs[0].theorem.standing, lowered)
 
     def _split(self, state: State) -> tuple[State, State]:
         size = len(self.game.position)

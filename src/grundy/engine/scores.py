@@ -9,28 +9,35 @@ from typing import Any
 
 import numpy as np
 
+import grundy.methods  # noqa: F401  # registers them
+from grundy.engine.conjectures import FITTED
+from grundy.engine.counterexamples import judged
+from grundy.engine.findings import Finding
 from grundy.engine.moves_text import action_text, as_asked, as_written, move_value, place_text
 from grundy.engine.positions import TOO_MUCH, read_state
-from grundy.engine.score_claims import score_counterexample
-from grundy.errors import GrundyError, RulesError, TooLargeError
-from grundy.kernel.arguments.outcomes.outcome_proof import INDUCTION, with_constants
-from grundy.kernel.arguments.scores.score_proof import ScoreProof, written
+from grundy.errors import GrundyError, NoProofError, RulesError, TooLargeError
+from grundy.guesser.score_formulas import ScoreTable, guess_score
+from grundy.kernel.argument import Formulas
+from grundy.kernel.domains import Domain
+from grundy.kernel.scope import with_constants
 from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.conditions import eq, gt
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
-from grundy.methods.scores.search import NO_PATTERN, Scores, guess, prove
 from grundy.portfolio.evidence import NOTHING, first_side
-from grundy.prover.oracle import NoProofError
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError
+from grundy.portfolio.proved import Proved, Suspect
+from grundy.portfolio.scheduler import Portfolio, require_method
 from grundy.results.answer import Answer
 from grundy.results.claim_check import Check
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result
 from grundy.results.standing import Standing, Verdict
 from grundy.rules.definition import Game, Where
-from grundy.rules.instances import Instance, Question
+from grundy.rules.instances import Question
 from grundy.rules.states import State, describe, size_of
 from grundy.rules.vocabulary import Score
 from grundy.solver.listed_starts import listed_positions
@@ -39,7 +46,7 @@ from grundy.solver.stores import scope_text
 from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, TimedRunner, given_up, why_not
 from grundy.solver.turns import Pace, Size, measure, quick_turns, renewed, turns
 
-__all__ = ["ScoreRules"]
+__all__ = ["check_scores", "solve_scores"]
 
 MINIMAX = "minimax"
 TABLE_SECONDS = 1.5
@@ -48,24 +55,18 @@ LISTED_BOUND = 10
 ASKED_PROOF_SECONDS = 10.0
 
 
-class ScoreRules(Instance):
-    _options = ("at", "where", "moves")
+def solve_scores(game: Game, question: Question, budget: Budget) -> Iterator[Finding]:
+    study = _Study(game, budget, question.method)
+    return (Finding(result, study.proof) for result in study.results(question))
 
-    def __init__(self, game: Game) -> None:
-        if game.misere or game.blocking > 1:
-            raise RulesError(f"{game.place}: a game with scores has no misère play or blocking")
-        self._game = game
 
-    def _solve(self, question: Question, budget: Budget) -> Iterator[Result]:
-        return _Study(self._game, budget).results(question)
-
-    def _check(
-        self, question: Question, claim: Where, is_value: bool, budget: Budget
-    ) -> Iterator[Check]:
-        if not self._game.position or self._game.is_open:
-            raise GrundyError(f"the positions of {self._game.heading} have no sizes to claim about")
-        statement = Statement(self._game, claim, "the claim", is_value)
-        return _Study(self._game, budget).verdicts(statement)
+def check_scores(
+    game: Game, claim: Where, budget: Budget, *, is_value: bool, method: str | None = None
+) -> Iterator[Check]:
+    study = _Study(game, budget, method)
+    if not game.position or game.is_open:
+        raise GrundyError(f"the positions of {game.heading} have no sizes to claim about")
+    return study.verdicts(Statement(game, claim, "the claim", is_value))
 
 
 @dataclass
@@ -78,8 +79,13 @@ class _Asked:
 
 
 class _Study:
-    def __init__(self, game: Game, budget: Budget) -> None:
-        self.game, self.budget = game, budget
+    def __init__(self, game: Game, budget: Budget, method: str | None) -> None:
+        if game.misere or game.blocking > 1:
+            raise RulesError(f"{game.place}: a game with scores has no misère play or blocking")
+        require_method(method)
+        self.game, self.budget, self.method = game, budget, method
+        self.proof: Proved[Any] | None = None
+        self._portfolio: Portfolio | None = None
         self.problem = Problem(game, budget, "scores")
         self._runner = TimedRunner(game)
         self.minimax = Minimax(self._runner)
@@ -90,7 +96,7 @@ class _Study:
         given = question.at if question.at or game.position else [()]
         states = [read_state(self.problem, position) for position in given]
         scope = with_constants("the positions asked about", game.constants_text)
-        headline = "solved by search, one position at a time" + "; ask with --at" * (not states)
+        headline = f"solved by search, one position at a time{'' if states else '; ask with --at'}"
         result = Result(
             game.heading, Standing.COMPUTED, MINIMAX, scope, kind="score", _headline=headline
         )
@@ -107,10 +113,10 @@ class _Study:
         if game.position and not game.is_open:
             if not all(it.is_over for it in asked):
                 self.budget = self.problem.budget = budget.within(0.7 * budget.seconds)
-            for better, proof in self._patterns(result, has_asked=bool(states)):
+            for better in self._patterns(result, has_asked=bool(states)):
                 result = better
-                for it in asked if proof and not question.moves else ():
-                    if proof and (proved := self._proved(proof, it.state)):
+                for it in asked:
+                    if not question.moves and (proved := self._proved(it.state)):
                         it.result, it.is_over = proved, True
                 yield from reports(iter(()))
             if result.standing is Standing.COMPUTED and len(states) == 1:
@@ -124,9 +130,7 @@ class _Study:
         elif result.value is None and found and found[0].value is not None:
             yield replace(result, positions=found, value=found[0].value)
 
-    def _patterns(
-        self, searched: Result, *, has_asked: bool
-    ) -> Iterator[tuple[Result, ScoreProof | None]]:
+    def _patterns(self, searched: Result, *, has_asked: bool) -> Iterator[Result]:
         """Rules that fail at positions that nobody asked about leave the asked ones answered."""
         try:
             bound, starts, known = self._table()
@@ -143,37 +147,42 @@ class _Study:
             searched,
             scope=self._scope(bound, starts),
             _headline="no pattern found",
-            _lines=(f"the least positions score {', '.join(shown)}",)
-            * (bool(starts) and not has_asked),
         )
-        yield replace(computed, reason=f"not proved: {self.reason}"), None
+        if starts and not has_asked:
+            computed = replace(computed, _lines=(f"the least positions score {', '.join(shown)}",))
+        yield replace(computed, reason=f"not proved: {self.reason}")
         seconds = min(self.budget.seconds * 0.4, ASKED_PROOF_SECONDS) if has_asked else None
         if proof := self._proof(None, self.budget.within(seconds or 0.85 * self.budget.seconds)):
-            proved = self._stating(computed, proof.value, Standing.PROVED, INDUCTION)
-            yield replace(proved, scope=proof.scope, certificate=written(proof)), proof
-            return
-        computed = replace(computed, reason=f"not proved: {self.reason}")
-        if self.game.is_numeric and (term := self._conjecture(bound, starts, known)) is not None:
-            computed = self._stating(
-                computed, term, Standing.CONJECTURED, "a formula fitted to the table"
+            theorem, argument = proof.theorem, proof.argument
+            proved = self._stating(computed, argument.formulas, theorem.standing, argument.method)
+            yield replace(
+                proved,
+                scope=argument.scope,
+                reason=None,
+                certificate=theorem.certificate,
+                trusts=theorem.trusts,
             )
-        yield computed, None
+            return
+        if self.game.is_numeric and (term := self._conjecture(bound, starts, known)) is not None:
+            formulas = Formulas(show(term), show(gt(term, 0)), show(eq(term)))
+            computed = self._stating(computed, formulas, Standing.CONJECTURED, FITTED)
+            self._explain_failure("the formula")
+        yield replace(computed, reason=f"not proved: {self.reason}")
 
     def _scope(self, bound: int, starts: list[State]) -> str:
         if not starts and bound == 0:
             return NOTHING
         return scope_text(self.game, bound, 0, is_empty=not starts)
 
-    def _stating(self, result: Result, term: Expr, standing: Standing, method: str) -> Result:
+    def _stating(self, result: Result, stated: Formulas, standing: Standing, method: str) -> Result:
         return replace(
             result,
             standing=standing,
             method=method,
-            value=show(term),
-            wins=show(gt(term, 0)),
-            draws=show(eq(term)),
-            reason=None if standing is Standing.PROVED else result.reason,
-            _headline=f"the first player's score less the second's is  {show(term)}",
+            value=stated.value,
+            wins=stated.wins,
+            draws=stated.draws,
+            _headline=f"the first player's score less the second's is  {stated.value}",
             _lines=(),
         )
 
@@ -193,25 +202,34 @@ class _Study:
             self.reason = str(error)
         return found
 
-    def _proof(self, claim: Expr | None, budget: Budget) -> ScoreProof | None:
+    def _proof(self, claim: Statement | None, budget: Budget) -> Proved[Any] | None:
+        goal = Goal(self.problem, budget, Domain.SCORE, claim=claim, method=self.method)
+        goal.shared(Minimax, lambda: self.minimax)
+        self._portfolio = Portfolio(goal)
         try:
-            if self.problem.ir is None:
-                self.reason = self.problem.obstacle or "scores are proved only on a few numbers"
-                return None
-            return prove(self.problem, self.minimax, claim, budget)
+            self.proof = next(self._portfolio.proofs(budget), None)
+            self._explain_failure("the claim" if claim else None)
         except TOO_MUCH as error:
-            self.reason = str(error)
-        return None
+            self.reason, self._portfolio = str(error), None
+        return self.proof
+
+    def _explain_failure(self, fitting: str | None) -> None:
+        if self._portfolio:
+            self.reason = self._portfolio.reason(fitting)
+
+    @property
+    def _fits_nothing(self) -> bool:
+        return self._portfolio is not None and isinstance(self._portfolio.failure, NoPatternError)
 
     def _conjecture(self, bound: int, starts: list[State], known: list[Points]) -> Expr | None:
         """Return a term that was fitted to the inner part of the table and foretold the rest."""
-        if len(starts) < 32 or (self.reason == NO_PATTERN and not self.game.extras):
+        if len(starts) < 32 or (self._fits_nothing and not self.game.extras):
             return None
         rows: Any = np.array(starts)
-        scores = Scores(dict(zip(self.game.position, rows.T, strict=True)), np.array(known))
+        scores = ScoreTable(dict(zip(self.game.position, rows.T, strict=True)), np.array(known))
         with suppress(*TOO_MUCH):
             inner = scores.within(rows.max(axis=1) <= bound // 2)
-            term = guess(inner, [], self.budget.within(5))
+            term = guess_score(inner, [], self.budget.within(5))
             return term if term is not None and scores.agree(term) else None
         return None
 
@@ -228,7 +246,7 @@ class _Study:
             position=as_asked(self.game, state),
             details={"points": moves[0]["points"] if moves else None, "moves": moves},
             _headline=f"the first player's score less the second's is {value}",
-            _lines=(", or ".join(action_text(self.game, it) for it in options),) * bool(options),
+            _lines=(", or ".join(action_text(self.game, it) for it in options),) if options else (),
         )
 
     def _unknown(self, state: State) -> Answer:
@@ -265,9 +283,13 @@ class _Study:
         else:
             it.result, it.is_over = self._at(it.state, Standing.COMPUTED, value, best), True
 
-    def _proved(self, proof: ScoreProof, state: State) -> Answer | None:
-        found = proof.at(state)
-        return None if found is None else self._at(state, Standing.PROVED, *found)
+    def _proved(self, state: State) -> Answer | None:
+        proof = self.proof
+        if proof is None or (score := proof.argument.value_at(state, self.budget)) is None:
+            return None
+        best: Any = proof.move(self.problem, state, self.budget)
+        moves = [] if best is None else [(best.points, best.option)]
+        return self._at(state, proof.theorem.standing, score, moves)
 
     def verdicts(self, claim: Statement) -> Iterator[Check]:
         bound, starts, known = self._table()
@@ -283,20 +305,22 @@ class _Study:
                 yield self._refuted(check, position, value, doubt)
                 return
         yield check
-        offered = claim.lifted.term if claim.lifted and claim.is_number else None
-        if (proof := self._proof(offered, self.budget.within(0.85 * self.budget.seconds))) is None:
+        if (proof := self._proof(claim, self.budget.within(0.85 * self.budget.seconds))) is None:
             yield replace(check, reason=self.reason)
             return
         try:
-            found = score_counterexample(self.problem, proof, claim, self.budget)
+            found = judged(proof, self.problem, claim, self.budget)
         except (NoProofError, TooLargeError) as error:
             yield replace(check, reason=str(error))
             return
-        if found is not None:
-            yield self._refuted(check, found.position, proof.of_start(found.position), found.caveat)
+        if isinstance(found, Suspect):
+            score = proof.argument.value_at(self.problem.start(found.position), self.budget)
+            yield self._refuted(check, found.position, score, found.caveat)
             return
-        proved = replace(check, verdict=Verdict.PROVED, reason=None, scope=proof.scope)
-        yield replace(proved, method=INDUCTION, certificate=written(proof))
+        proved = replace(check, verdict=found.verdict, reason=None, scope=proof.argument.scope)
+        yield replace(
+            proved, method=proof.argument.method, certificate=found.certificate, trusts=found.trusts
+        )
 
     def _refuted(self, check: Check, position: State, value: Any, doubt: str | None) -> Check:
         return replace(

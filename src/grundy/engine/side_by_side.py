@@ -1,13 +1,13 @@
 """Positions played side by side."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from grundy.engine.moves_text import WIDEST, action_text, as_written, change_text, move_value
 from grundy.errors import GrundyError
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
 from grundy.limits.budget import Budget
-from grundy.methods.nim_values.play import lowered, proved_value
 from grundy.model.views.heaps import gathered
+from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
@@ -15,7 +15,14 @@ from grundy.rules.definition import Game
 from grundy.rules.states import Option, State, describe
 from grundy.rules.vocabulary import Sum
 
-__all__ = ["after_move", "answer_of_sum", "sum_by_proof", "sum_by_values"]
+__all__ = [
+    "after_move",
+    "answer_of_sum",
+    "proved_values",
+    "sum_by_proof",
+    "sum_by_values",
+    "winning_part",
+]
 
 
 def answer_of_sum(
@@ -50,24 +57,43 @@ def after_move(parts: Sequence[State], place: int, option: Option) -> Sum:
     return Sum(*parts[:place], *pieces, *parts[place + 1 :])
 
 
+def winning_part(values: Sequence[int]) -> tuple[int, int] | None:
+    """Return in which part to move, and to what nim-value; None if the sum is lost."""
+    total = gathered("xor", values)
+    lowerable = ((i, value ^ total) for i, value in enumerate(values) if value ^ total < value)
+    return next(lowerable, None)
+
+
+def proved_values(
+    proofs: Sequence[Proved[Any]], parts: Sequence[State], budget: Budget
+) -> list[int] | None:
+    """Return the nim-value of each part by its own proof, if all have one."""
+    pairs = zip(proofs, parts, strict=True)
+    values = [proof.argument.value_at(part, budget) for proof, part in pairs]
+    return None if None in values else values
+
+
 def sum_by_proof(
-    game: Game, proof: ValueProof, parts: Sequence[State], budget: Budget
+    game: Game, proof: Proved[Any], parts: Sequence[State], budget: Budget
 ) -> Answer | None:
-    values = [proved_value(proof, part, budget) for part in parts]
-    return sum_by_values(game, parts, values, lambda i, to: lowered(proof, parts[i], to, budget))
+    if (values := proved_values([proof] * len(parts), parts, budget)) is None:
+        return None
+
+    def lowered(place: int, value: int) -> Option:
+        return proof.lowered(parts[place], value, budget)
+
+    return sum_by_values(game, parts, values, proof.theorem.standing, lowered)
 
 
 def sum_by_values(
     game: Game,
     parts: Sequence[State],
-    values: Sequence[int | None],
-    lower: Callable[[int, int], Option],
-) -> Answer | None:
-    """`values` are proved, and `lower` gives an option of a part that has a smaller one."""
-    if len(own := [value for value in values if value is not None]) < len(parts):
-        return None
-    if not (total := gathered("xor", own)):
-        return answer_of_sum(game, parts, Outcome.LOSS, Standing.PROVED, None, 0)
-    place = next(i for i, value in enumerate(own) if value ^ total < value)
-    move = after_move(parts, place, lower(place, own[place] ^ total))
-    return answer_of_sum(game, parts, Outcome.WIN, Standing.PROVED, move, total)
+    values: Sequence[int],
+    standing: Standing,
+    lowered: Callable[[int, int], Option],
+) -> Answer:
+    """`lowered` gives an option of a part that has a smaller value."""
+    if (found := winning_part(values)) is None:
+        return answer_of_sum(game, parts, Outcome.LOSS, standing, None, 0)
+    move = after_move(parts, found[0], lowered(*found))
+    return answer_of_sum(game, parts, Outcome.WIN, standing, move, gathered("xor", values))

@@ -4,19 +4,23 @@ import itertools
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from grundy.automata.numeration import Numeration
+import grundy.methods  # noqa: F401  # registers them
 from grundy.engine import findings
 from grundy.engine.asked import Asked, Docket, read_question
-from grundy.engine.conjectures import conjectured, conjectured_row
-from grundy.engine.findings import Finding
+from grundy.engine.conjectures import by_methods, fitted
+from grundy.engine.findings import BY_TABLE, Finding
 from grundy.errors import RulesError
+from grundy.kernel.domains import Domain
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.evidence import NOTHING
-from grundy.portfolio.scheduler import Inquiry
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import DisprovedError, NoPatternError
+from grundy.portfolio.scheduler import TIME_RAN_OUT, Portfolio, require_method
 from grundy.results.answer import Answer
-from grundy.results.result import BY_SEARCH, Solution
+from grundy.results.result import BY_SEARCH, Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
@@ -24,7 +28,10 @@ from grundy.rules.vocabulary import Sum
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import SETBACKS
 
-__all__ = ["Asked", "answers", "read_question", "solve_game"]
+if TYPE_CHECKING:
+    from grundy.automata.numeration import Numeration
+
+__all__ = ["answers", "solve_game"]
 
 TABLE_SECONDS = (0.5, 1.2)  # the second is spent only on a small table that shows no pattern
 AMPLE_CELLS = 1_000
@@ -35,16 +42,19 @@ def solve_game(
     game: Game,
     question: Question,
     budget: Budget,
-    numeration: Numeration | None = None,
+    numeration: "Numeration | None" = None,
     *,
     may_hurry: bool = False,
+    long_shots: bool = False,
 ) -> Iterator[Finding]:
     """Yield ever better findings; each is a fair answer if the time ends there.
 
     Small positions are searched first. Then the game gets its share of the time, for a proof or a
-    conjecture, and the positions that are still open get the rest. With `may_hurry`, answers
-    that are complete do not wait for the long search for an automaton of a word game.
+    conjecture, and the positions that are still open get the rest. With `long_shots`, what they
+    leave goes to the searches for a proof that seldom succeed. With `may_hurry`, answers that are
+    complete wait for no such search.
     """
+    require_method(question.method)
     problem = Problem(game, budget)
     asked = [read_question(problem, position) for position in question.at]
     docket = Docket(Tabulator(problem, wants_values=question.values), asked, question)
@@ -54,24 +64,35 @@ def solve_game(
         for _ in itertools.chain(work, [None]):
             yield finding._replace(solution=replace(finding.solution, positions=docket.answers))
 
+    def applied(found: Iterator[Finding]) -> Iterator[Finding]:
+        nonlocal finding
+        try:
+            for finding in found:
+                yield from reports(docket.apply(finding, budget))
+        except SETBACKS as error:
+            if not asked or (isinstance(error, RulesError) and not docket.has_any_answer):
+                raise
+            if finding.proof is None and not isinstance(error, OutOfTimeError):
+                finding = _with_reason(finding, str(error) or "the memory ran out")
+
     yield from reports(docket.search_briefly(budget))
     if not docket.is_answered or (asked and docket.wants_details):
         problem.budget = budget.within(GAME_SHARE * budget.seconds)
-    inquiry = Inquiry(problem, problem.budget, numeration, wants_values=question.values)
+    domain = Domain.NIM_VALUE if question.values else Domain.OUTCOME
+    goal = Goal(problem, problem.budget, domain, numeration=numeration, method=question.method)
     has_sums = any(isinstance(it.at, Sum) for it in asked)
-    inquiry.needs_values |= has_sums and not game.misere and game.blocking == 1
-    inquiry.is_hurried = may_hurry and bool(asked) and docket.is_answered
-    try:
-        for finding in _findings(inquiry, finding.solution, share=0.75 if asked else 0.85):  # noqa: B020
-            yield from reports(docket.apply(finding, budget))
-    except SETBACKS as error:
-        if not asked or (isinstance(error, RulesError) and not docket.has_any_answer):
-            raise
-        if finding.proof is None and not isinstance(error, OutOfTimeError):
-            reason = str(error) or "the memory ran out"
-            finding = finding._replace(solution=replace(finding.solution, reason=reason))
+    goal.needs_values |= has_sums and not game.misere and game.blocking == 1
+    goal.is_hurried = may_hurry and bool(asked) and docket.is_answered
+    portfolio = Portfolio(goal)
+    yield from applied(_findings(portfolio, finding, share=0.75 if asked else 0.85))
     if asked:
         yield from reports(docket.finish(budget))
+    is_done = finding.proof or (may_hurry and asked and docket.is_answered)
+    if long_shots and not is_done and portfolio.has_long_shots:
+        goal.budget = problem.budget = budget
+        yield from applied(_by_long_shots(portfolio, finding))
+        if asked and finding.proof:
+            yield from reports(docket.finish(budget))
 
 
 def answers(
@@ -89,45 +110,66 @@ def answers(
         yield docket.answers
 
 
-def _unexamined(game: Game, question: Question) -> Solution:
-    kind, reason = "nim-value" if question.values else "outcome", "the time ran out"
-    if game.is_open:
-        scope = "the positions asked about"
-        return Solution(game.heading, Standing.COMPUTED, BY_SEARCH, scope, reason, kind=kind)
-    return Solution(game.heading, Standing.COMPUTED, findings.BY_TABLE, NOTHING, reason, kind=kind)
+def _unexamined(game: Game, question: Question) -> Result:
+    method, scope = (
+        (BY_SEARCH, "the positions asked about") if game.is_open else (BY_TABLE, NOTHING)
+    )
+    kind = "nim-value" if question.values else "outcome"
+    return Result(game.heading, Standing.COMPUTED, method, scope, TIME_RAN_OUT, kind=kind)
 
 
-def _findings(inquiry: Inquiry, unexamined: Solution, share: float) -> Iterator[Finding]:
-    if inquiry.problem.game.is_open:
-        if not inquiry.problem.word_rules:
-            yield Finding(replace(unexamined, reason=inquiry.problem.obstacle))
-        elif found := next(inquiry.proofs(share), None):
-            yield findings.proved(inquiry, found)
-        else:
-            yield Finding(replace(unexamined, reason=inquiry.reason))
+def _with_reason(finding: Finding, reason: str) -> Finding:
+    return finding._replace(solution=replace(finding.solution, reason=reason))
+
+
+def _reason(portfolio: Portfolio, *, is_conjectured: bool = False) -> str:
+    reason = portfolio.reason("the formula" if is_conjectured else None)
+    remark = portfolio.goal.game.remark
+    return f"{reason}; {remark}" if remark else reason
+
+
+def _findings(portfolio: Portfolio, latest: Finding, share: float) -> Iterator[Finding]:
+    goal, budget = portfolio.goal, portfolio.goal.budget
+    if not goal.game.is_open:
+        yield (latest := findings.computed(goal, next(goal.tables(0)), TIME_RAN_OUT))
+    for proof in portfolio.best_proofs(budget.within(share * budget.seconds)):
+        yield (latest := findings.proved(goal, proof))
+    if latest.proof:
         return
-    yield findings.computed(inquiry, next(inquiry.tables(0)))
-    proved = None
-    for proved in inquiry.proofs(share):
-        yield findings.proved(inquiry, proved)
-    if proved:
-        return
-    if remark := inquiry.problem.game.remark:
-        inquiry.reason += f"; {remark}"
-    assert inquiry.evidence
-    yield (latest := findings.computed(inquiry, inquiry.evidence))
-    if inquiry.problem.game.collections and not inquiry.wants_values:
-        yield from conjectured_row(
-            inquiry, min(TABLE_SECONDS[0], inquiry.budget.seconds * share / 3)
-        )
-        return
-    can_guess = inquiry.problem.game.is_numeric and not inquiry.is_hopeless
-    for seconds in TABLE_SECONDS[: 2 if can_guess else 1]:
-        bound, codes = inquiry.evidence.bound, inquiry.evidence.codes
-        if codes.size > AMPLE_CELLS and (seconds != TABLE_SECONDS[0] or inquiry.is_table_final):
+    if goal.evidence is None:
+        yield _with_reason(latest, _reason(portfolio))
+    else:
+        yield findings.computed(goal, goal.evidence, _reason(portfolio))
+        yield from _from_larger_tables(portfolio, share)
+
+
+def _from_larger_tables(portfolio: Portfolio, share: float) -> Iterator[Finding]:
+    """Yield what larger tables show, and last a conjecture if one fits."""
+    goal, failure, reason = portfolio.goal, portfolio.failure, _reason(portfolio)
+    is_hopeless = isinstance(failure, DisprovedError) or (
+        isinstance(failure, NoPatternError) and goal.has_fitted_starts
+    )
+    can_fit = goal.game.is_numeric and not is_hopeless
+    for seconds in TABLE_SECONDS[: 2 if can_fit else 1]:
+        assert goal.evidence
+        bound, is_ample = goal.evidence.bound, goal.evidence.codes.size > AMPLE_CELLS
+        if is_ample and (seconds != TABLE_SECONDS[0] or goal.is_table_final):
             return
-        for evidence in inquiry.tables(min(seconds, inquiry.budget.seconds * share / 3)):
-            yield (latest := findings.computed(inquiry, evidence))
-        if inquiry.evidence.bound > bound and (guess := conjectured(inquiry, latest.solution)):
-            yield guess
+        for evidence in goal.tables(min(seconds, goal.budget.seconds * share / 3)):
+            yield findings.computed(goal, evidence, reason)
+        table = findings.computed(goal, goal.evidence, reason).solution
+        guess = fitted(goal, table) if can_fit and goal.evidence.bound > bound else None
+        if guess := guess or by_methods(goal, table):
+            yield _with_reason(guess, _reason(portfolio, is_conjectured=True))
             return
+
+
+def _by_long_shots(portfolio: Portfolio, latest: Finding) -> Iterator[Finding]:
+    goal, budget = portfolio.goal, portfolio.goal.budget
+    for proof in portfolio.best_proofs(budget.within(0.9 * budget.seconds), long_shots=True):
+        yield (latest := findings.proved(goal, proof))
+    if latest.proof is None:
+        is_conjectured = latest.solution.standing is Standing.CONJECTURED
+        if goal.is_table_final and goal.evidence and not is_conjectured:
+            latest = findings.computed(goal, goal.evidence, "")
+        yield _with_reason(latest, _reason(portfolio, is_conjectured=is_conjectured))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.outcomes.equations import leads_to
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
 from grundy.logic.conditions import all_of, any_of
 from grundy.logic.symbols import letters
 from grundy.logic.terms import Expr, is_linear
@@ -55,7 +55,7 @@ def _columns(ir: IR) -> list[_Column]:
     return columns
 
 
-def _suits(proof: Proof) -> bool:
+def _suits(proof: OutcomeProof) -> bool:
     ir = proof.ir
     return (
         1 < len(ir.modes) <= MAX_ROWS
@@ -67,7 +67,7 @@ def _suits(proof: Proof) -> bool:
     )
 
 
-def _grid(proof: Proof, letter: str) -> Grid:
+def _grid(proof: OutcomeProof, letter: str) -> Grid:
     ir, [name] = proof.ir, proof.ir.position
     columns: dict[str, Sequence[tuple[int, Move]]] = {
         f"to {code(state_text(ir, Goto(0, it.values), [own[0] for own in it.readings]))}": it.moves
@@ -97,7 +97,7 @@ def _grid(proof: Proof, letter: str) -> Grid:
     return Grid([*map(code, ir.extras), "lost", *columns], rows)
 
 
-def chart_of(proof: Proof, ending: str, reasoner: Reasoner) -> list[Block] | None:
+def chart_of(proof: OutcomeProof, ending: str, reasoner: Reasoner) -> list[Block] | None:
     """Return None if the game does not fit such a table. `ending` shows that all play ends."""
     if not _suits(proof):
         return None

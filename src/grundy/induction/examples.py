@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
 from grundy.kernel.arguments.outcomes.quantified import is_good
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.terms import Expr
@@ -30,12 +30,12 @@ def start_text(ir: IR, point: Point) -> str:
     return code(state_text(ir, Goto(0, tuple(point[name] for name in ir.variables)), ()))
 
 
-def first_losses(proof: Proof) -> list[Point]:
+def first_losses(proof: OutcomeProof) -> list[Point]:
     starts = starts_of(proof.ir, proof.starts)
     return [it for it in starts if proof.modes[0].pattern.at(it) is Outcome.LOSS][:SHOWN]
 
 
-def of_moves(proof: Proof, reasoner: Reasoner) -> Iterator[Block]:
+def of_moves(proof: OutcomeProof, reasoner: Reasoner) -> Iterator[Block]:
     """Yield the least losses, and for each kind of move a start that it wins."""
     ir, first = proof.ir, proof.modes[0]
     if losses := first_losses(proof):
@@ -52,7 +52,9 @@ def of_moves(proof: Proof, reasoner: Reasoner) -> Iterator[Block]:
     yield from capped(["kind of move", "wins, for example"], rows)
 
 
-def _won_by(proof: Proof, move: Move, points: Sequence[Point], reasoner: Reasoner) -> str | None:
+def _won_by(
+    proof: OutcomeProof, move: Move, points: Sequence[Point], reasoner: Reasoner
+) -> str | None:
     ir, good = proof.ir, is_good(proof, 0, move.target, Outcome.WIN)
     for point in points:
         reasoner.budget.check()

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH
-from grundy.induction.reachable import DisprovedError, NoPatternError, Reachable
+from grundy.induction.reachable import NO_PATTERN, Reachable
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Pattern
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.evaluation import Point
@@ -15,13 +15,14 @@ from grundy.logic.sample_points import constants_in
 from grundy.logic.terms import Expr
 from grundy.model.ir import Goto
 from grundy.portfolio.evidence import Samples, first_side, next_side
+from grundy.portfolio.method import DisprovedError, NoPatternError
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError
+from grundy.prover.rank_search import NoRankingError
 from grundy.results.outcome import Outcome
 from grundy.solver.cells import CODES
 from grundy.solver.sweep import Box, volume
 
-__all__ = ["Induction"]
+__all__ = ["PatternSearch"]
 
 MAX_CELLS = 1 << 24
 PATIENT_CELLS = 1 << 15  # in several dimensions, a pattern that needs more is out of reach
@@ -36,7 +37,7 @@ def _are_short(patterns: Sequence[Pattern]) -> bool:
     return all(length(part) < TRUSTED_LENGTH for pattern in patterns for part in pattern)
 
 
-class Induction:
+class PatternSearch:
     """Looks for a linear pattern, a table at a time, until it `is_spent`; `failure` says why."""
 
     def __init__(self, reachable: Reachable, claim: Expr | None = None) -> None:
@@ -52,10 +53,10 @@ class Induction:
             *guards,
             reachable.problem.starts,
         ]
-        self.failure: NoProofError = NoPatternError()
+        self.failure: NoProofError | None = None
         self.stuck: list[Pattern] | None = None  # neither proved nor refuted
         self.pending: list[Pattern] | None = None
-        self.is_spent = False
+        self.is_spent = self.is_long_shot = False
         self.rounds = self._failures = 0
         self._box = self._first_box()
         self._patterns: list[Pattern | None] = [None] * len(self.ir.modes)
@@ -63,7 +64,7 @@ class Induction:
     def advance(self, *, is_deferred: bool = False) -> list[ModeProof] | None:
         """Return the parts of a proof, or get ready for a larger table.
 
-        A guess that `is_deferred` is left in `pending`, and is tried at the next call.
+        A guess that `is_deferred` is left for other methods, and is tried at the next call.
         """
         broken = None
         try:
@@ -71,6 +72,7 @@ class Induction:
             if (guessed := pending or self._trusted_guess()) is not None:
                 if is_deferred and pending is None:
                     self.pending = guessed
+                    self.reachable.guesses.append(guessed)
                     return None
                 return self.reachable.prover.prove(guessed)
         except BrokenError as error:
@@ -78,13 +80,14 @@ class Induction:
         except NoProofError as error:
             self.is_spent = self.stuck is not None  # one more table may yet change the guess
             self.failure, self.stuck = error, list(filter(None, self._patterns))
+            if not isinstance(error, NoRankingError) and None not in self._patterns:
+                self.reachable.guesses.append(self.stuck)
         except TooLargeError:
             self.is_spent = True
         except OutOfTimeError:
-            self.is_spent = True
-            if not isinstance(self.failure, DisprovedError) and self.stuck is None:
-                self.failure = NoProofError("the time ran out")
-                self.stuck = None if None in self._patterns else list(filter(None, self._patterns))
+            if not isinstance(self.failure, DisprovedError) and None not in self._patterns:
+                self.reachable.guesses.append(list(filter(None, self._patterns)))
+            raise
         self._grow(broken)
         return None
 
@@ -95,7 +98,7 @@ class Induction:
         guessed = self._guess(samples, self._patterns, limit)
         self._failures += guessed is None or (guessed != before and not _are_short(guessed))
         if guessed is None:
-            self.failure = NoPatternError()
+            self.failure = NoPatternError(NO_PATTERN)
         elif guessed == self.stuck:
             self.is_spent = True
         elif guessed == before or self._is_trusted(guessed):
@@ -113,7 +116,7 @@ class Induction:
     def _grow(self, broken: Point | None) -> None:
         box = self._box
         is_in_vain = len(box) > 1 and broken is None and self._failures >= PATIENT_FAILURES
-        self.is_spent |= is_in_vain and volume(box) > PATIENT_CELLS and None in self._patterns
+        self.is_long_shot |= is_in_vain and volume(box) > PATIENT_CELLS and None in self._patterns
         box = self._next_box(box, broken)
         while is_in_vain and volume(box) <= PATIENT_CELLS:
             box = self._next_box(box, None)

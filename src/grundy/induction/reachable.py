@@ -1,28 +1,28 @@
-"""What every method of proof stands on: the states that play can reach, free of errors."""
+"""The states that play can reach, free of errors."""
 
-from grundy.errors import TooManyOptionsError
+from functools import partial
+
+from grundy.automata.numeration_choice import can_read, numeration_for
+from grundy.errors import GrundyError, NoProofError, TooManyOptionsError
+from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr
 from grundy.model.ir import NEVER_ENDS, Fault
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import DisprovedError
 from grundy.prover.invariant import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
 from grundy.rules.states import describe
 from grundy.solver.sweep import Box
 from grundy.solver.tabulator import Codes, Tabulator
 
-__all__ = ["DisprovedError", "NoPatternError", "Reachable"]
+__all__ = ["NO_PATTERN", "Reachable", "reachable_from"]
 
 
-class NoPatternError(NoProofError):
-    def __init__(self) -> None:
-        super().__init__("no short formula and no automaton was found that fits the table")
-
-
-class DisprovedError(NoProofError):
-    """What fits the largest table fails beyond it, so it is no conjecture either."""
+NO_PATTERN = "no short formula and no automaton was found that fits the table"
 
 
 class Reachable:
@@ -34,6 +34,8 @@ class Reachable:
         self.invariants = find_invariants(oracle, starts)
         self._rule_out_faults(self.invariants)
         self.prover = Prover(oracle, self.invariants)
+        self.guesses: list[list[Pattern]] = []  # that one method has left for others to try
+        self.unranked: NoProofError | None = None  # the pattern is known, but not why play ends
 
     def table(self, box: Box, budget: Budget, *, is_sample: bool) -> Codes:
         """Return the outcomes of the states in the invariants, with the mode as the last axis."""
@@ -76,3 +78,28 @@ class Reachable:
             f"{problem.game.function.__code__.co_filename}, line {move.line} {verb} ({fault}) at "
             f"{describe(problem.game, state)}, and it could not be shown that play never gets there"
         )
+
+
+def reachable_from(
+    goal: Goal, starts: Expr, budget: Budget, *, has_products: bool = False
+) -> Reachable:
+    """Return the invariants that the goal's methods share. Their oracle then runs on `budget`."""
+    problem, ir = goal.problem, goal.problem.ir
+    assert ir is not None
+
+    def new_oracle() -> Oracle:
+        system = goal.numeration
+        if system and not can_read(system, *ir.terms):
+            raise GrundyError(
+                f"the moves of {goal.game.name} cannot be read in {system.title} digits"
+            )
+        if ir.nonlinear_move and not (system or has_products):
+            system = numeration_for(*ir.terms)
+        oracle = Oracle(ir, budget, system, has_products=has_products)
+        if oracle.find(problem.starts) is None:
+            raise GrundyError(f"no position of {goal.game.heading} meets `where`")
+        return oracle
+
+    oracle = goal.shared((Oracle, has_products), new_oracle)
+    oracle.budget = budget
+    return goal.shared((starts, has_products), partial(Reachable, goal.tabulator, oracle, starts))

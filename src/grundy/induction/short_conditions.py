@@ -7,11 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH, fit
 from grundy.guesser.prune import pruned
-from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Pattern, Play, Proof
+from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, OutcomeProof, Pattern
+from grundy.kernel.induction_steps import Play
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arithmetic import add, mod, mul, operation, sub
 from grundy.logic.arrays import Columns, holds
@@ -23,7 +24,7 @@ from grundy.logic.substitution import replace as replace_terms
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, is_linear, linear_parts, names_in, subterms
 from grundy.model.ir import IR, VARIES, Goto, Split, mapped, parts_of
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.results.case import Case
 from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import AGAIN
@@ -172,7 +173,7 @@ def _shorter_quotients(term: Term) -> Iterator[tuple[Term, Expr, Expr]]:
                     yield term, add(multiple, mul(sub(factor, mul(atom, weight)), by)), by
 
 
-def cases(proof: Proof, wording: Wording) -> Iterator[Case]:
+def cases(proof: OutcomeProof, wording: Wording) -> Iterator[Case]:
     ir = proof.ir
     for number, (mode, part) in enumerate(zip(ir.modes, proof.modes, strict=True)):
         named = zip(ir.extras, mode.extras, strict=True)

@@ -1,47 +1,27 @@
-"""The statement of a proof over automata: a familiar form, proved equal, or the automaton."""
+"""The starts with each outcome as automata, and automata as a part of a result."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import replace
 
-import numpy as np
-
-from grundy.automata import digits
-from grundy.automata.decider import Decider, decider_for
-from grundy.automata.numeration_choice import can_read
-from grundy.automata.power_relations import markers
+from grundy.automata.automaton_json import automaton_json
+from grundy.automata.decider import decider_for
+from grundy.automata.dot_and_text import as_text, legend
+from grundy.automata.numeration import BINARY, Numeration
 from grundy.automata.predicate import Predicate
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import TooLargeError
-from grundy.guesser.fit import fit
-from grundy.guesser.forms import Form, familiar_forms
-from grundy.kernel.arguments.outcomes.outcome_proof import Pattern, Proof
-from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.logic.arrays import holds
-from grundy.logic.conditions import all_of, differ, eq, negate
-from grundy.logic.evaluation import evaluate
-from grundy.logic.quantifiers import member
-from grundy.logic.sample_points import select
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
+from grundy.limits.budget import Budget
+from grundy.logic.conditions import all_of
 from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, var
-from grundy.methods.automata.search import learning_side
 from grundy.results.outcome import Outcome
+from grundy.results.result import Result
 
-__all__ = ["Stated", "automatic_statement", "sets_of_starts"]
-
-WORDING_SECONDS = 2.0
-MAX_STATES = 20_000
-FORMULA_LENGTH = 60.0
+__all__ = ["sets_of_starts", "with_automata"]
 
 
-class Stated(NamedTuple):
-    pattern: Pattern
-    words: str | None = None  # completes "the first player loses ..."
-
-
-def sets_of_starts(proof: Proof, decider: Decider) -> tuple[Predicate, Predicate]:
-    """Return the starts that are lost, and those that are drawn."""
-    first, ir = proof.modes[0].pattern, proof.ir
+def sets_of_starts(
+    proof: OutcomeProof, system: Numeration | None, budget: Budget
+) -> tuple[Predicate, Predicate]:
+    """Return the starts that are lost, and those that are drawn; by default in binary."""
+    first, ir, decider = proof.modes[0].pattern, proof.ir, decider_for(system or BINARY, budget)
 
     def having(name: str, outcome: Outcome) -> Predicate:
         condition = all_of((proof.starts, substitute(first.where(outcome), ir.initial)))
@@ -50,68 +30,23 @@ def sets_of_starts(proof: Proof, decider: Decider) -> tuple[Predicate, Predicate
     return having("losses", Outcome.LOSS), having("draws", Outcome.DRAW)
 
 
-def automatic_statement(
-    proof: Proof, budget: Budget, *, is_plain: bool, is_irrational: bool
-) -> Stated:
-    """Return the pattern of the starts; unless it `is_plain`, as readably as can be proved."""
-    assert proof.numeration
-    here = [*map(var, proof.ir.position)]
-    sets = sets_of_starts(proof, decider_for(proof.numeration, budget))
-    lost, drawn = (not it.automaton.is_empty and member(it, here) for it in sets)
-    pattern = Pattern(all_of((negate(lost), negate(drawn))), drawn)
-    with suppress(OutOfTimeError, TooLargeError, NotAutomaticError):
-        wording = budget.within(min(WORDING_SECONDS, budget.seconds / 2))
-        for stated in () if is_plain else _candidates(proof, pattern, wording, is_irrational):
-            decider = decider_for(proof.numeration, budget, MAX_STATES)
-            violations = (
-                all_of((proof.starts, differ(*pair)))
-                for pair in zip(stated.pattern, pattern, strict=True)
-            )
-            if can_read(proof.numeration, *stated.pattern) and all(
-                decider.solve(b) is None for b in violations
-            ):
-                return stated
-    is_one_set = len(here) == 1 and drawn is False
-    return Stated(pattern, _of_digits(proof, sets[0], budget) if is_one_set else None)
+def _title(name: str) -> str:
+    """Return in words what an automaton's name, which is a JSON key, stands for."""
+    if not name.startswith("values"):
+        return name
+    mode = name.removeprefix("values")
+    return "nim-values" if mode == "0" else f"nim-values in mode {mode}"
 
 
-def _candidates(
-    proof: Proof, pattern: Pattern, budget: Budget, is_irrational: bool
-) -> Iterator[Stated]:
-    names = proof.ir.position
-    side = learning_side(len(names)) * (2 if len(names) < 5 else 1)
-    grid = dict(zip(names, np.indices((side,) * len(names)).reshape(len(names), -1), strict=True))
-    columns = select(grid, holds(proof.starts, grid))
-    won, drawn = (holds(part, columns) for part in pattern)
-    if not len(won):
-        return
-    forms: Iterator[Form] = familiar_forms(
-        columns, ~won, budget, [*proof.ir.extras, *proof.constants]
+def with_automata(result: Result, sets: list[Predicate], names: tuple[str, ...]) -> Result:
+    drawings = (
+        f"the {_title(it.name)}; {legend(it, names)}:\n" + "\n".join(as_text(it.automaton))
+        for it in sets
     )
-    for form in forms if pattern.draws is False else ():
-        yield Stated(Pattern(negate(form.losses)), form.words)
-    wins = None if is_irrational else fit(columns, won, [proof.starts], budget, FORMULA_LENGTH)
-    draws = None if wins is None else fit(columns, drawn, [wins], budget, FORMULA_LENGTH)
-    if wins is not None and draws is not None:
-        yield Stated(Pattern(wins, draws))
-
-
-def _of_digits(proof: Proof, losses: Predicate, budget: Budget) -> str | None:
-    """Return words for a set of single numbers that Python has no short formula for."""
-    system, [name] = losses.numeration, proof.ir.position
-    decider = decider_for(system, budget)
-    places = ", ".join(str(system.place(level)) for level in range(6))
-    known = {f"is one of {places}, ..., the {system.title} places": markers(decider.sets, name, 1)}
-    for rest, parity in enumerate(("even", "odd")):
-        lasso = digits.Lasso(lambda count, rest=rest: count % 2 == rest, 0, 2)  # type: ignore[misc]
-        words = f"ends in an {parity} number of zeros in {system.title} digits"
-        known[words] = digits.trailing_zeros(decider.sets, name, lasso)
-    lost: Expr = member(losses, [var(name)])
-    for words, automaton in known.items():
-        familiar = member(Predicate("familiar", system, automaton), [var(name)])
-        if (
-            decider.solve(all_of((proof.starts, negate(eq(var(name))), differ(lost, familiar))))
-            is None
-        ):
-            return f"where {name} {words}" + ", or is 0" * bool(evaluate(lost, {name: 0}))
-    return None
+    return replace(
+        result,
+        numeration=sets[0].numeration.name,
+        automata={it.name: automaton_json(it.automaton) for it in sets},
+        _digits=sets[0].numeration.title,
+        _drawing="\n\n".join(drawings),
+    )

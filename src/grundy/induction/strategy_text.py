@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from grundy.induction.chart import chart_of
 from grundy.induction.examples import of_moves
-from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, Play, Proof
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
+from grundy.kernel.induction_steps import Play
 from grundy.logic.conditions import all_of
 from grundy.logic.quantifiers import relations_in
 from grundy.logic.terms import Expr
 from grundy.model.ir import Goto, Move, Split, mapped
 from grundy.prose.blocks import Block, Heading, code, listed
-from grundy.prose.deciders_text import of_method
 from grundy.prose.phrases import (
     again_text,
     capped,
@@ -42,16 +42,15 @@ class _Case(NamedTuple):
     move: Move
 
 
-def of_outcomes(proof: Proof, reasoner: Reasoner) -> list[Block]:
+def of_outcomes(proof: OutcomeProof, reasoner: Reasoner) -> list[Block]:
     ending = plain_ending(proof.ir, [mode.invariant for mode in proof.modes], reasoner)
-    blocks = (ending and not proof.ir.splits and chart_of(proof, ending, reasoner)) or [
+    return (ending and not proof.ir.splits and chart_of(proof, ending, reasoner)) or [
         *_Induction(proof, reasoner).blocks(ending)
     ]
-    return [*blocks, *of_method(proof)]
 
 
 class _Induction:
-    def __init__(self, proof: Proof, reasoner: Reasoner) -> None:
+    def __init__(self, proof: OutcomeProof, reasoner: Reasoner) -> None:
         self.proof, self.ir, self.reasoner = proof, proof.ir, reasoner
         self.modes = own_modes(self.ir)
         self.has_draws = any(mode.pattern.draws is not False for mode in proof.modes)
@@ -141,7 +140,7 @@ class _Induction:
         return len(self.modes) < len(self.ir.modes)
 
     def _strategy(self, *, needs_rank: bool) -> Iterator[Block]:
-        if self.proof.method == AUTOMATA:
+        if self.proof.is_quantified:
             yield (
                 "Test your options, and move to one that is lost"
                 + ", and has a lower rank" * needs_rank
@@ -228,7 +227,7 @@ class _Induction:
 
     def _from_wins(self) -> Iterator[Block]:
         stuck = " If there is no move at all, the mover has won." * self.ir.misere
-        if self.proof.method == AUTOMATA:
+        if self.proof.is_quantified:
             k = self.ir.blocking
             count = "at least one move passes" if k == 1 else f"at least {k} options pass"
             yield (

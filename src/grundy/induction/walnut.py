@@ -11,7 +11,8 @@ from grundy.automata.elimination import cases, fresh, simplified
 from grundy.automata.numeration import Numeration
 from grundy.automata.predicate import Predicate
 from grundy.errors import TooLargeError
-from grundy.kernel.arguments.outcomes.outcome_proof import Pattern, Proof
+from grundy.kernel.arguments.outcomes.argument import OutcomeArgument
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof, Pattern
 from grundy.kernel.arguments.outcomes.quantified import quantified_obligations
 from grundy.logic.arithmetic import add, combine, mul, sub
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, runs
@@ -27,14 +28,15 @@ MAX_WITNESSES = 4
 _BUILT_IN = {"zeckendorf": "fib", "tribonacci": "trib", "pell": "pell"}
 
 
-def walnut_files(proof: Proof, decider: Decider, stem: str) -> dict[str, str]:
+def walnut_files(proof: OutcomeProof, decider: Decider, stem: str) -> dict[str, str]:
     """Return the automata, and commands that each print TRUE: one for each obligation."""
     writer = _Writer(decider, stem)
     system, setup = _system(decider.sets.numeration)
     lines = [*setup]
-    duties = {duty.violation: duty for duty in quantified_obligations(_for_walnut(proof, decider))}
-    for failure, violation, _ in duties.values():
-        if (violation := simplified(violation)) is not False:
+    ids = {it.condition: it.id for it in quantified_obligations(_for_walnut(proof, decider))}
+    for condition, name in ids.items():
+        failure = OutcomeArgument.failures[name]
+        if (violation := simplified(condition)) is not False:
             words = "_".join(re.findall(r"\w+", f"never {failure}"))
             formula = writer.some(sorted(names_in(violation)), violation)
             lines.append(
@@ -63,7 +65,7 @@ def _automaton_file(predicate: Predicate, system: str) -> str:
     return "\n".join([" ".join([system] * len(it.tracks)), *itertools.chain(*rows), ""])
 
 
-def _for_walnut(proof: Proof, decider: Decider) -> Proof:
+def _for_walnut(proof: OutcomeProof, decider: Decider) -> OutcomeProof:
     """Walnut has only linear terms. So it gets the automaton of any other move or statement."""
     ir = proof.ir
 

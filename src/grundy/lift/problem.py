@@ -10,8 +10,7 @@ import numpy as np
 from grundy.automata.automaton import Automaton
 from grundy.automata.numeration_choice import numeration_for
 from grundy.automata.places import Places
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import GrundyError, RulesError, TooLargeError
+from grundy.errors import GrundyError, NotAutomaticError, RulesError, TooLargeError
 from grundy.lift.crosscheck import (
     crosscheck,
     crosscheck_heaps,
@@ -19,7 +18,7 @@ from grundy.lift.crosscheck import (
     crosscheck_word,
 )
 from grundy.lift.driver import lift
-from grundy.lift.flat_game import flat_game
+from grundy.lift.flat_game import cuts_of, flat_game
 from grundy.lift.heap_moves import lift_heaps
 from grundy.lift.machine import LiftError
 from grundy.lift.row_moves import lift_row
@@ -37,6 +36,7 @@ from grundy.model.views.row import LENGTH, PLACE, RowRules
 from grundy.model.views.word import Alphabet, WordRules
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
+from grundy.rules.vocabulary import State
 
 __all__ = ["Problem", "truth_table"]
 
@@ -77,6 +77,7 @@ class Problem:
             )
         self.game, self.budget = game, budget
         self.runner = Runner(game)
+        self._flat: dict[Cut, Problem] = {}
         self.wheres = [Statement(game, where, "`where`") for where in game.wheres]
         said = {name for where in self.wheres for name in where.names}
         self.wheres += [Statement(game, f"{k} >= 1", "`where`") for k in game.free if k not in said]
@@ -102,11 +103,31 @@ class Problem:
             return refusal
         return ir
 
-    def flattened(self, cut: Cut) -> "Problem":
-        """Return the flat game, which has the same starts."""
-        flat = Problem(flat_game(self.game, cut), self.budget)
-        flat.wheres = self.wheres
-        return flat
+    @property
+    def constants_text(self) -> dict[str, str]:
+        return self.game.constants_text
+
+    def start(self, position: Sequence[Any]) -> State:
+        return self.runner.start(position)
+
+    def flattened(self, cut: Cut) -> "Problem | None":
+        """Return the flat game, which has the same starts; None if the rules have no such cut."""
+        if cut not in self._flat and cut in cuts_of(self.game):
+            self._flat[cut] = Problem(flat_game(self.game, cut), self.budget)
+            self._flat[cut].wheres = self.wheres
+        return self._flat.get(cut)
+
+    def spelled_in(self, alphabet: Alphabet) -> WordRules | None:
+        """Return the rules of a game on a word; for these letters, if they are enough."""
+        own = self.view(WordRules)
+        if self.game.is_word and (own is None or own.alphabet != alphabet):
+            with suppress(LiftError):
+                return self.on_letters(alphabet)
+        return own
+
+    def letters_of(self, alphabet: Alphabet, claims: Sequence[Any]) -> Alphabet:
+        """Return the alphabet with the further letters that some statements tell apart."""
+        return with_letters(alphabet, lambda letters: [it.on_words(letters) for it in claims])[0]
 
     def on_letters(self, alphabet: Alphabet) -> WordRules:
         """Return the rules of a game on a word for these letters, or raise LiftError."""

@@ -17,8 +17,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from grundy.automata.numeration_choice import numeration_for
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import GrundyError, RulesError, TooLargeError, shorten
+from grundy.errors import GrundyError, NotAutomaticError, RulesError, TooLargeError, shorten
 from grundy.lift.containers import adopt, exists, truth
 from grundy.lift.driver import UNROLL_LIMITS
 from grundy.lift.floors import ExactFloors

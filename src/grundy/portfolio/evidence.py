@@ -26,6 +26,7 @@ from grundy.solver.sweep import Box
 from grundy.solver.tabulator import Codes, Tabulator
 
 __all__ = [
+    "BLOCKED_SIDES",
     "NOTHING",
     "Evidence",
     "Samples",
@@ -38,6 +39,7 @@ __all__ = [
 
 MAX_CELLS = 1 << 22
 MANY_OPTIONS = 20_000
+BLOCKED_SIDES = 8  # times the blocking: in a smaller table nearly all is lost, for want of options
 FIRST_SECONDS = 2.0
 NOTHING = "no position yet"
 

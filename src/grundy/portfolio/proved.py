@@ -1,126 +1,145 @@
-"""From the parts that a method has found to a statement with a checked certificate."""
+"""A theorem, with what its method can do by it: play, explain, and write a program."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from grundy.automata.numeration import BINARY
-from grundy.automata.numeration_choice import can_read, numeration_for
-from grundy.automata.sets import NotAutomaticError
-from grundy.engine.verify import flaw_in
-from grundy.errors import TooLargeError
-from grundy.induction.short_conditions import Wording, cases
-from grundy.induction.start_sets import automatic_statement
-from grundy.kernel.arguments.nim_values.mex import decide_for, statement_violations
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import (
-    INDUCTION,
-    MIRRORS,
-    PRODUCTS,
-    WINDOW,
-    ModeProof,
-    Pattern,
-    Proof,
-)
-from grundy.kernel.certificate import AnyProof, read_proof, written
+from numpy.typing import NDArray
+
+from grundy.errors import GrundyError, NoProofError
+from grundy.kernel.argument import GameArgument
+from grundy.kernel.theorem import Flaw, Theorem
 from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
-from grundy.logic.conditions import differ, negate
-from grundy.logic.terms import Expr, is_linear
-from grundy.methods.automata.search import Found
-from grundy.methods.heap_folds.pile_claims import claimed_pile_value
-from grundy.model.json_parts import MalformedError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.logic.arrays import Columns, Mask
+from grundy.model.ir import Move
 from grundy.results.case import Case
-from grundy.results.standing import Certificate
+from grundy.results.export import Export
+from grundy.results.outcome import Outcome
+from grundy.results.result import Result
+from grundy.rules.definition import Game
+from grundy.rules.vocabulary import Option, State
 
-__all__ = ["Certifier", "Proved"]
+if TYPE_CHECKING:
+    from grundy.automata.numeration import Numeration
+    from grundy.automata.predicate import Predicate
+    from grundy.programs.plans import Plan
+    from grundy.programs.texts import Words
+    from grundy.prose.blocks import Block
 
-WORDING_SECONDS = 2.0
+__all__ = ["LEAST_FOUND", "SHORTEST", "Diagram", "Proved", "Suspect", "WinningOption"]
+
+G = TypeVar("G", bound=GameArgument, covariant=True)
+
+SHORTEST = "one of the shortest"
+LEAST_FOUND = "the least that was found"
+
+
+class WinningOption(NamedTuple):
+    """An option that is made only if it is listed. `ways` counts it among equal piles."""
+
+    key: object
+    ways: int
+    make: Callable[[], Option]
+
+    @staticmethod
+    def of(option: Option, ways: int = 1) -> "WinningOption":
+        return WinningOption(option, ways, lambda: option)
+
+
+class Suspect(NamedTuple):
+    position: State
+    caveat: str | None  # None if no lesser position can be wrong
+
+
+class Diagram(NamedTuple):
+    """Automata by what each accepts, with the names of their tracks."""
+
+    sets: "Mapping[str, Predicate]"
+    tracks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Proved:
-    """A proof that the checker has accepted, exactly as its certificate spells it."""
+class Proved(ABC, Generic[G]):
+    """Values come from the theorem. A method adds moves and words, and overrides what it can.
 
-    proof: AnyProof
-    certificate: Certificate
-    strategy: tuple[Case, ...] = ()
-    words: str | None = None  # completes "the first player loses ...", or "the nim-values have ..."
+    `cases` is a strategy in words. `words` completes "the first player loses ..." or "the
+    nim-values have ...". `patience` is the fuel that a more readable proof would be worth.
+    """
 
+    theorem: Theorem[G]
+    cases: tuple[Case, ...] = ()
+    words: str | None = None
+    patience: float = 0
+    has_bulk_moves: ClassVar[bool] = False
 
-class Certifier:
-    """Its methods raise NoProofError if the checker rejects the proof."""
+    @property
+    def argument(self) -> G:
+        return self.theorem.argument
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.budget = problem, budget
+    def described(self, result: Result, budget: Budget) -> Result:
+        """Add to a result what its formulas do not say, such as an automaton."""
+        return result
 
-    def with_statements(
-        self, proof: ValueProof, formula: Expr | None, claim: Statement | None
-    ) -> ValueProof:
-        """Add those of a formula and the claim that are right."""
-        statements = [{"formula": formula}]
-        if claim is not None:
-            said = claim.lifted[0] if claim.lifted and proof.method == PRODUCTS else claim.readable
-            statements += [{"formula": claimed_pile_value(claim)}]
-            statements += [{"value" if claim.is_number else "wins": said}]
-        for statement in (one for one in statements if None not in one.values()):
-            stated = replace(proof, **statement)  # type: ignore[arg-type]
-            with suppress(NotAutomaticError, TooLargeError):
-                violations = (violation for _, violation in statement_violations(stated))
-                if all(decide_for(stated, one, self.budget) is None for one in violations):
-                    proof = stated
-        return proof
+    @abstractmethod
+    def move(self, problem: Problem, state: State, budget: Budget) -> Option | None:
+        """Return a best option at a covered state that is not lost.
 
-    def linear(
-        self, oracle: Oracle, modes: list[ModeProof], claim: Expr | None, *, is_worded: bool = True
-    ) -> Proved:
-        game, starts = self.problem.game, self.problem.starts
-        allowed = self.budget.within(min(WORDING_SECONDS, self.budget.seconds / 4))
-        wording = Wording(oracle, allowed, is_literal=not is_worded)
-        pattern = self._as_claimed(oracle, wording.of_starts(modes[0], starts), claim)
-        method, system = WINDOW if oracle.has_one_bounded_heap else INDUCTION, None
-        parts = tuple(map(wording.of_mode, modes))
-        if oracle.has_products:
-            method = MIRRORS if oracle.ir.splits else PRODUCTS
-        elif not is_linear(*pattern):
-            system = numeration_for(*pattern) or BINARY
-        proof = Proof(
-            game.name, game.constants_text, oracle.ir, starts, pattern, method, parts, system
-        )
-        return self.checked(proof, tuple(cases(proof, wording)), None)
+        Raises TooLargeError or OutOfTimeError where that is too much work.
+        """
 
-    def automatic(self, oracle: Oracle, found: Found, claim: Expr | None) -> Proved:
-        game = self.problem.game
-        proof = replace(
-            found.proof, game=game.name, constants=game.constants_text, starts=self.problem.starts
-        )
-        if found.form:
-            pattern, words = Pattern(negate(found.form.losses)), found.form.words
-        else:
-            pattern, words = automatic_statement(
-                proof, self.budget, is_plain=claim is not None, is_irrational=found.is_irrational
-            )
-        assert proof.numeration
-        oracle.numeration = proof.numeration
-        if claim is not None and can_read(proof.numeration, claim):
-            pattern = self._as_claimed(oracle, pattern, claim)
-        return self.checked(replace(proof, pattern=pattern), (), words)
+    def losing_move(self, state: State, budget: Budget) -> Option | None:
+        """Return some option at a lost state, None if it has none, or raise NoProofError."""
+        raise NoProofError("the proof names only the winner's moves")
 
-    def _as_claimed(self, oracle: Oracle, pattern: Pattern, claim: Expr | None) -> Pattern:
-        with suppress(*[NoProofError] * oracle.has_products):
-            if claim is not None and not oracle.find(
-                self.problem.starts, differ(claim, pattern.wins)
-            ):
-                return pattern._replace(wins=claim)
-        return pattern
+    def lowered(self, state: State, value: int, budget: Budget) -> Option:
+        """For nim-values: return an option that has this smaller one."""
+        raise NoProofError("the proof gives no nim-values")
 
-    def checked(self, proof: AnyProof, strategy: tuple[Case, ...], words: str | None) -> Proved:
-        certificate = written(proof)
-        try:
-            flaw = flaw_in(read_proof(certificate), self.budget)
-        except MalformedError as error:
-            flaw = str(error)
-        if flaw is not None:
-            raise NoProofError(f"the checker rejected the proof: {flaw}")
-        return Proved(proof, certificate, strategy, words)
+    def options_with(
+        self, state: State, value: int, budget: Budget
+    ) -> Iterator[WinningOption] | None:
+        """Return all options with a nim-value, where 0 is a loss; None to try each in turn."""
+        return None
+
+    def moves_in_bulk(
+        self, outcome: Outcome, starts: Columns, budget: Budget
+    ) -> Iterator[tuple[Move, Mask, Columns]]:
+        """For many starts with one outcome, if it `has_bulk_moves`: yield each best move, which of
+        the remaining starts make it, and those with its counters."""
+        raise NoProofError("each position has to be asked alone")
+
+    def lowered_piles(
+        self, piles: NDArray[Any], values: NDArray[Any], budget: Budget
+    ) -> list[Sequence[int]]:
+        """For a sum of one-pile games: return what a move to its value leaves of each pile."""
+        raise NoProofError("the game is no sum of one-pile games")
+
+    def suspect(
+        self, problem: Problem, claim: Statement, flaw: Flaw, budget: Budget
+    ) -> Suspect | None:
+        """Return a position at which to test a claim that the theorem does not entail."""
+        return None
+
+    @abstractmethod
+    def explanation(self, budget: Budget) -> "Iterable[Block]": ...
+
+    @abstractmethod
+    def plan(self) -> "Plan":
+        """Return what a program has to compute, or raise TooLargeError."""
+
+    def program(self, game: Game, plan: "Plan", to: str, words: "Words") -> dict[str, str]:
+        """Return the files of a program in the language `to`."""
+        from grundy.programs.source_files import program_files
+
+        return program_files(game, plan, to, words)
+
+    def tool_files(self, heading: str, to: str, budget: Budget) -> Export:
+        method = self.argument.method
+        reason = f"its proof ({method}) has no such form; it can be exported to python or cpp"
+        return Export(heading, to, {}, reason)
+
+    def diagram(self, heading: str, numeration: "Numeration | None", budget: Budget) -> Diagram:
+        raise GrundyError(f"{heading} has no automaton to draw, as its proof uses none")

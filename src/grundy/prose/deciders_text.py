@@ -1,82 +1,23 @@
 """How infinitely many cases were checked: by a window, by automata, or with products."""
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from grundy.automata.dot_and_text import as_text, legend
 from grundy.automata.numeration import Numeration
 from grundy.automata.predicate import Predicate
-from grundy.errors import TooLargeError
-from grundy.induction.examples import first_losses
-from grundy.kernel.arguments.outcomes.equations import obligations
-from grundy.kernel.arguments.outcomes.outcome_proof import (
-    AUTOMATA,
-    MIRRORS,
-    PRODUCTS,
-    WINDOW,
-    Proof,
-)
-from grundy.logic.periods import settled
-from grundy.logic.quantifiers import relations_in
 from grundy.logic.substitution import substitute
 from grundy.logic.symbols import letters
 from grundy.logic.term_printer import show
-from grundy.logic.terms import Expr, is_linear, is_linear_step, names_in, subterms
+from grundy.logic.terms import Expr, is_linear_step, names_in, subterms
 from grundy.model.ir import IR
 from grundy.prose.blocks import Block, Drawing, Heading, Items, code, listed, quoted
 from grundy.prose.phrases import formula, named_counters
 
-__all__ = ["SHOWN_AUTOMATA", "of_automaton", "of_digits", "of_method", "of_products"]
+__all__ = ["SHOWN_AUTOMATA", "of_automaton", "of_digits", "of_products"]
 
 SHOWN_AUTOMATA = 3
 SHOWN_TERMS = 6
-
-
-def of_method(proof: Proof) -> Iterator[Block]:
-    ir, patterns = proof.ir, [part for mode in proof.modes for part in mode.pattern]
-    if proof.method == WINDOW:
-        yield from _of_window(proof)
-    elif proof.method == PRODUCTS:
-        yield from of_products(ir, patterns, proof.constants)
-    elif proof.method == MIRRORS:
-        yield (
-            "Positions side by side are judged by three facts. Lost parts change nothing. One won "
-            "part among lost ones is a win. Two equal parts are lost, since the second player "
-            "answers each move with the same move in the other part."
-        )
-        yield from (
-            of_products(ir, patterns, proof.constants)
-            if not is_linear(*ir.terms, *patterns)
-            else ()
-        )
-    elif proof.method == AUTOMATA:
-        assert proof.numeration
-        yield from of_digits(proof.numeration, ir.variables)
-        sets = relations_in(*patterns)
-        losses = [[point[name] for name in ir.variables] for point in first_losses(proof)]
-        for predicate in sets[:SHOWN_AUTOMATA]:
-            yield from of_automaton(predicate, ir.variables, losses[::-1])
-        if len(sets) > SHOWN_AUTOMATA:
-            yield f"The certificate has the other {len(sets) - SHOWN_AUTOMATA} automata."
-    else:
-        yield (
-            f"Each step is a fact of linear arithmetic in {listed([*map(code, ir.variables)])}, "
-            "and was checked for all whole numbers."
-        )
-
-
-def _of_window(proof: Proof) -> Iterator[Block]:
-    name, violations = proof.ir.position[0], {it.violation for it in obligations(proof)}
-    if all(is_linear(it) and names_in(it) <= {name} for it in violations):
-        with suppress(TooLargeError):
-            ends = [settled(violation, name) for violation in violations]
-            start, period = max(it.start for it in ends), math.lcm(*(it.period for it in ends))
-            yield (
-                f"From {code(f'{name} = {start}')} on every case repeats with period {period:,}, "
-                f"so checking {code(f'{name} < {start + period}')} settles all {code(name)}."
-            )
 
 
 def of_products(ir: IR, patterns: Sequence[Expr], constants: Iterable[str]) -> Iterator[Block]:

@@ -8,8 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import TooLargeError
+from grundy.errors import NotAutomaticError, TooLargeError
 from grundy.kernel.arguments.nim_values.value_proof import eventually
 from grundy.kernel.deciders import decide, decide_with_products
 from grundy.limits.budget import Budget, OutOfTimeError

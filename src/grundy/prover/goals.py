@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from grundy.kernel.arguments.outcomes.outcome_proof import Play
+from grundy.kernel.induction_steps import Play
 from grundy.logic.conditions import all_of
 from grundy.logic.terms import Expr
 from grundy.model.ir import Move

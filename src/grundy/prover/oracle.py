@@ -7,7 +7,7 @@ from contextlib import suppress
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY, Numeration
 from grundy.automata.numeration_choice import can_read, numeration_for
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, TooLargeError
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, operation, sub
 from grundy.logic.arrays import Columns
@@ -19,16 +19,12 @@ from grundy.logic.residues import has_few_cases, solve_by_cases
 from grundy.logic.sample_points import scatter, small_solution
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, names_in, var
-from grundy.model.ir import IR
+from grundy.model.ir import IR, Mode
 
-__all__ = ["NoProofError", "Oracle"]
+__all__ = ["Oracle", "oracle_over"]
 
 QUERY_FUEL = 10
 PRODUCT_FUEL = 3
-
-
-class NoProofError(Exception):
-    """A step of the proof was not found; the message says which."""
 
 
 class Oracle:
@@ -161,3 +157,15 @@ class Oracle:
 
     def _size(self, names: Sequence[str]) -> Expr:
         return add(*(operation("abs", var(n)) if n in self.ir.initial else var(n) for n in names))
+
+
+def oracle_over(
+    names: tuple[str, ...],
+    budget: Budget,
+    numeration: Numeration | None = None,
+    *,
+    has_products: bool = False,
+) -> Oracle:
+    """Return an oracle for conditions on these naturals, apart from any game."""
+    no_game = IR(names, (), {}, (Mode((), ()),), False)
+    return Oracle(no_game, budget, numeration, has_products=has_products)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, TooLargeError
 from grundy.kernel.arguments.outcomes.outcome_proof import Ranks, Strategy
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.arithmetic import add, ite
@@ -30,7 +30,7 @@ from grundy.prover.move_conditions import (
     for_some_choice,
     wins_at_once,
 )
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.strategy import find_strategy
 from grundy.prover.templates import RankedState, Sample, Template, splits_for
 from grundy.results.outcome import Outcome

@@ -39,21 +39,18 @@ class _ThisThread(threading.local):
 
 @cached(1)
 def _own() -> _ThisThread:
-    """Earlier questions leave traces in a context, which change the work on later ones.
-
-    Threads that start together may each get another object, so a question calls this only once.
-    """
+    """Earlier questions leave traces in a context, which change the work on later ones."""
     return _ThisThread()
 
 
-def _checked(own: _ThisThread, solver: Any, script: str, budget: Budget) -> Any:
+def _checked(solver: Any, script: str, budget: Budget) -> Any:
     """Return Z3's answer within the budget's fuel, and pay for it."""
     spend(QUESTION_PRICE + CHARACTER_PRICE * len(script))
     steps = min(budget.fuel_left * FUEL / STEP_PRICE, MAX_LIMIT)
     solver.set("rlimit", max(1, int(steps)))
     solver.set("timeout", max(1, int(min(budget.time_left * 1000 + 1, MAX_LIMIT))))
     solver.from_string(script)
-    answer = solver.check()
+    answer, own = solver.check(), _own()
     counted = int(solver.statistics().get_key_value("rlimit count"))
     spend(STEP_PRICE * ((counted - own.steps) % (1 << 32)))
     own.steps = counted
@@ -116,7 +113,6 @@ def _script(conditions: Sequence[Expr], sort: str = "Int") -> tuple[str, dict[st
 def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False) -> Point | None:
     """Return a solution, or None if Z3 says `unsat`. A quick question gets one short attempt."""
     script, symbols = _script(conditions)
-    own = _own()
     # The bare solver starts at once; the others prepare more, and often succeed where it is slow.
     bare: _Attempt = z3.SimpleSolver, {}, FIRST_FUEL
     simplex: _Attempt = z3.SimpleSolver, {"arith.solver": 2}, budget.fuel_left / 4
@@ -126,10 +122,10 @@ def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False
     else:
         attempts = [full, bare]
     for make, settings, fuel in attempts:
-        solver = make(ctx=own.context)
+        solver = make(ctx=_own().context)
         for name, value in settings.items():
             solver.set(name, value)
-        answer = _checked(own, solver, script, budget.fueled(fuel))
+        answer = _checked(solver, script, budget.fueled(fuel))
         if answer == z3.unsat:
             return None
         if answer == z3.sat:
@@ -144,9 +140,8 @@ def ask_z3(conditions: Sequence[Expr], budget: Budget, *, is_quick: bool = False
 def ask_z3_for_fractions(conditions: Sequence[Expr], budget: Budget) -> dict[str, Fraction] | None:
     """Return a rational solution of plain inequalities, if one is found within the budget."""
     script, symbols = _script(conditions, "Real")
-    own = _own()
-    solver = z3.SolverFor("QF_LRA", ctx=own.context)
-    if _checked(own, solver, script, budget) != z3.sat:
+    solver = z3.SolverFor("QF_LRA", ctx=_own().context)
+    if _checked(solver, script, budget) != z3.sat:
         return None
     model = solver.model()
     return {

@@ -5,7 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from grundy.kernel.arguments.outcomes.outcome_proof import Play, Strategy
+from grundy.errors import NoProofError
+from grundy.kernel.arguments.outcomes.outcome_proof import Strategy
+from grundy.kernel.induction_steps import Play
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import Columns, holds
 from grundy.logic.conditions import any_of, negate
@@ -16,7 +18,7 @@ from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, free_subterms, is_linear, is_linear_step, var
 from grundy.model.ir import IR, Fault
 from grundy.prover.move_conditions import BrokenError, Equations
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.witnesses import generalise
 from grundy.results.outcome import Outcome
 

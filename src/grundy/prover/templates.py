@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from grundy.errors import NoProofError
 from grundy.kernel.arguments.outcomes.outcome_proof import Ranks
 from grundy.logic.arithmetic import combine, ite, mod
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, modulus_of, negate
@@ -18,7 +19,7 @@ from grundy.logic.sample_points import constants_in
 from grundy.logic.terms import Expr, Term, names_in, subterms, var
 from grundy.model.ir import IR
 from grundy.prover.move_conditions import Equations, descends, wins_at_once
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.results.outcome import Outcome
 
 __all__ = ["RankedState", "Sample", "Template", "splits_for"]

@@ -36,6 +36,7 @@ class Check(Printed):
     _is_cut_short: bool = field(default=False, compare=False)
     kind: str = "outcome"
     value: int | None = None
+    trusts: tuple[str, ...] = field(default=(), compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED
@@ -76,6 +77,7 @@ class Check(Printed):
         return {
             **{key: jsonable(getattr(self, key)) for key in keys},
             "outcome": self.outcome,
+            **({"trusts": [*self.trusts]} if self.trusts else {}),
             "value": str(self.value) if is_score else self.value,
             "play": [{"player": turn.player, "move": jsonable(turn.move)} for turn in self.play],
         }

@@ -68,6 +68,7 @@ class Result(Printed):
     outcome: Outcome | None = None
     move: Any = None
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    trusts: tuple[str, ...] = field(default=(), compare=False)  # what a proof rests on
     _headline: str = field(default="", compare=False)
     _lines: tuple[str, ...] = field(default=(), compare=False)
     _period: str = field(default="", compare=False)
@@ -191,6 +192,7 @@ class Result(Printed):
                 **{key: exact_json(getattr(self, key)) for key in ("value", "lower", "upper")},
                 **fields("outcome", "move"),
                 **jsonable(self.details),
+                **(fields("trusts") if self.trusts else {}),
                 **fields("wins", "draws"),
                 "positions": positions,
             }
@@ -201,6 +203,8 @@ class Result(Printed):
             "strategy": [vars(case) for case in self.strategy],
             "positions": positions,
         }
+        if self.trusts:
+            found["trusts"] = [*self.trusts]
         if self.members:
             found["members"] = [member.to_json() for member in self.members]
         if self.constants:

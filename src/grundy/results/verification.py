@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grundy.results.pattern_text import outcome_statement, value_statement
-from grundy.results.printed import Printed
+from grundy.results.printed import Printed, jsonable
 
 __all__ = ["Verification"]
 
@@ -23,6 +23,7 @@ class Verification(Printed):
     kind: str = "outcome"
     value: str | None = None
     _is_of_words: bool = field(default=False, compare=False)
+    trusts: tuple[str, ...] = field(default=(), compare=False)
 
     def __bool__(self) -> bool:
         return self.valid
@@ -51,4 +52,6 @@ class Verification(Printed):
         return [value_statement(self.value), outcomes[0]]
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        return {
+            key: jsonable(value) for key, value in vars(self).items() if not key.startswith("_")
+        }

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError, counted
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.scope import with_constants
 from grundy.limits.budget import Budget, usable_memory
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game

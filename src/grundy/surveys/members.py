@@ -14,14 +14,13 @@ from grundy.api import jobs
 from grundy.engine.findings import Finding
 from grundy.errors import GrundyError, TooLargeError
 from grundy.guesser.value_formulas import repeat_along
-from grundy.kernel.arguments.bounded.argument import CutProof
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import CrashError, supervise
 from grundy.logic.arrays import holds
 from grundy.logic.periods import window
 from grundy.logic.terms import is_linear
 from grundy.methods.nim_values.quick_periods import QuickPeriods
+from grundy.results.outcome import Outcome
 from grundy.results.result import Solution
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
@@ -70,7 +69,7 @@ def _rows(plan: Plan, numbers: Sequence[int], budget: Budget) -> Iterator[list[R
             member = game.using(**plan.member(number))
             found = None if member.family else quick.solve(member, budget.within(plan.timeout))
             results = (
-                _results(found)
+                _results(Finding(found))
                 if found
                 else supervise(partial(_solving, plan, member), plan.timeout)
             )
@@ -132,15 +131,15 @@ def _results(finding: Finding) -> dict[str, Any]:
 
 def _repeat(finding: Finding) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Return the least period of a proved linear pattern in one heap, and where it starts."""
-    proof = finding.proof.flat if isinstance(finding.proof, CutProof) else finding.proof
-    if isinstance(proof, Proof) and len(names := proof.ir.position) == 1:
-        parts = *proof.pattern, proof.starts
+    terms = finding.proof.argument.terms if finding.proof else None
+    if terms and terms.has_value is None and len(names := terms.position) == 1:
+        parts = terms.stated(Outcome.WIN), terms.stated(Outcome.DRAW), terms.starts
         with suppress(TooLargeError):
             if (
                 is_linear(*parts)
                 and (size := np.prod([window(p, *names) for p in parts[:2]])) < MAX_WINDOW
             ):
-                heaps = {names[0]: np.arange(4 * (size + window(proof.starts, *names)))}
+                heaps = {names[0]: np.arange(4 * (size + window(terms.starts, *names)))}
                 wins, draws, starts = (holds(part, heaps) for part in parts)
                 if (starts[(first := int(starts.argmax())) :]).all() and (
                     found := repeat_along((wins + 2 * (draws & ~wins))[first:])

@@ -11,8 +11,8 @@ from tampering import tampered
 
 import grundy
 from grundy import Again, Score
-from grundy.api import family_jobs
-from grundy.kernel.arguments.scores.argument import verify_scores
+from grundy.engine.scores import solve_scores
+from grundy.engine.verify import verify_certificate
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 
@@ -45,7 +45,7 @@ def scorer(game):
 
 
 def solved(game, at=()):
-    return [*family_jobs.solving(game, Question(game.name, at), Budget().within(15))][-1]
+    return [*solve_scores(game, Question(game.name, at), Budget().within(15))][-1].solution
 
 
 @settings(max_examples=40)
@@ -75,7 +75,7 @@ def test_random_rules_are_solved_and_never_misproved(moves, has_two):
     assert has_two or result.standing == "proved"
     if result.standing == "proved":
         assert all(evaluated(game, result.value, p) == value(p) for p in chosen)
-        assert verify_scores(result.certificate, game, Budget())
+        assert verify_certificate(result.certificate, game, Budget())
 
 
 @functools.cache
@@ -96,7 +96,7 @@ def test_a_huge_position_is_answered_by_the_proof():
 def test_a_changed_certificate_is_rejected_or_still_true(data):
     game, result = grab()
     changed = data.draw(tampered(result.certificate, ["value", "proof", "rules"]))
-    if verdict := verify_scores(changed, game, Budget()):
+    if verdict := verify_certificate(changed, game, Budget()):
         assert all(evaluated(game, verdict.value, (n,)) == scorer(game)((n,)) for n in range(60))
 
 

@@ -4,22 +4,27 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from grundy.automata.sets import NotAutomaticError
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
 from grundy.engine.compare.proved_patterns import Patterns
 from grundy.engine.compare.same_moves import are_written_alike, have_same_options
 from grundy.engine.compare.table_differences import Tables
 from grundy.engine.compare.transfer import by_transfer
-from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError
-from grundy.kernel.arguments.bounded.argument import CutProof
-from grundy.kernel.arguments.heap_folds.heap_proof import NotCountedError
+from grundy.errors import (
+    GrundyError,
+    NoProofError,
+    NotAutomaticError,
+    TooLargeError,
+    TooManyOptionsError,
+)
+from grundy.kernel.argument import GameArgument
 from grundy.kernel.deciders import decide
+from grundy.kernel.theorem import Theorem
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.conditions import all_of, differ, ge
 from grundy.logic.products import UndecidedError
 from grundy.logic.terms import Expr, var
 from grundy.portfolio.evidence import NOTHING, next_side
-from grundy.prover.oracle import NoProofError
+from grundy.portfolio.scheduler import Portfolio
 
 __all__ = ["conclusions"]
 
@@ -31,7 +36,6 @@ SAME_MOVES = "they have the same moves"
 _CANNOT_TELL = (
     NoProofError,
     NotAutomaticError,
-    NotCountedError,
     OutOfTimeError,
     TooLargeError,
     UndecidedError,
@@ -42,20 +46,20 @@ Conclusion = Agreement | Difference
 
 def conclusions(pair: Pair) -> Iterator[Conclusion]:
     """Yield ever better conclusions; each is a fair answer if the time ends there."""
-    trial = _Trial(pair)
-    yield trial.best
-    for found in trial.findings():
-        if trial.is_better(found):
-            trial.best = found
-        if isinstance(best := trial.best, Difference):
+    comparer = _Comparer(pair)
+    yield comparer.best
+    for found in comparer.findings():
+        if comparer.is_better(found):
+            comparer.best = found
+        if isinstance(best := comparer.best, Difference):
             yield best
         else:
-            yield best if best.method else best._replace(reason=trial.reason)
+            yield best if best.method else best._replace(reason=comparer.reason)
         if best.is_least if isinstance(best, Difference) else best.method:
             return
 
 
-class _Trial:
+class _Comparer:
     def __init__(self, pair: Pair) -> None:
         self.pair, self.budget, self.reason = pair, pair.budget, "the time ran out"
         self.best: Conclusion = Agreement(NOTHING, reason=self.reason)
@@ -68,7 +72,7 @@ class _Trial:
 
     def findings(self) -> Iterator[Conclusion]:
         pair = self.pair
-        bound = min(next(inquiry.tables(0)).bound for inquiry in pair.inquiries)
+        bound = min(next(goal.tables(0)).bound for goal in pair.goals)
         self.tables = Tables(pair, bound, self.budget.within(min(4, self.budget.seconds / 4)))
         self._compare_starts()
         yield self.tables.conclusion()
@@ -111,19 +115,20 @@ class _Trial:
         return False
 
     def _by_proofs(self) -> Iterator[Conclusion]:
-        pair, proofs = self.pair, {}
+        pair = self.pair
+        proofs: dict[int, Theorem[GameArgument]] = {}
         for side, share in enumerate((0.4, 0.7)):
-            if proved := next((inquiry := pair.inquiries[side]).proofs(share), None):
-                own = (
-                    proved.proof
-                )  # only starts are compared, and there a flat game is the real one
-                proofs[side] = own.flat if isinstance(own, CutProof) else own
+            portfolio = Portfolio(pair.goals[side])
+            allowed = self.budget.within(share * self.budget.seconds)
+            if proved := next(portfolio.proofs(allowed), None):
+                proofs[side] = proved.theorem
             elif side == len(proofs):  # the first game without a proof gives the reason
-                self.reason = f"{'AB'[side]} has no proved pattern: {inquiry.reason}"
+                self.reason = f"{'AB'[side]} has no proved pattern: {portfolio.reason()}"
         if len(proofs) < 2:
-            for side, proof in () if pair.wants_values else proofs.items():
+            if proofs and not pair.wants_values:
                 with suppress(*_CANNOT_TELL):
-                    yield from filter(None, [by_transfer(pair, side, proof)])
+                    if found := by_transfer(pair, *proofs.popitem()):
+                        yield found
             return
         try:
             yield from Patterns(pair, [*proofs.values()]).conclusions()

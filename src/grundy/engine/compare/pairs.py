@@ -6,13 +6,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from grundy.errors import GrundyError
-from grundy.kernel.arguments.outcomes.outcome_proof import scope_of
+from grundy.kernel.domains import Domain
+from grundy.kernel.scope import scope_of
+from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
-from grundy.portfolio.scheduler import Inquiry
+from grundy.portfolio.goal import Goal
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
@@ -94,10 +96,9 @@ class Pair:
     ) -> None:
         _require_comparable(a, b)
         self.budget, self.wants_values = budget, wants_values
-        self.inquiries = [
-            Inquiry(game, budget, wants_values=wants_values) for game in _narrowed(a, b, where)
-        ]
-        self.problems = [inquiry.problem for inquiry in self.inquiries]
+        domain = Domain.NIM_VALUE if wants_values else Domain.OUTCOME
+        self.problems = [Problem(game, budget) for game in _narrowed(a, b, where)]
+        self.goals = [Goal(problem, budget, domain) for problem in self.problems]
         self.game, self.names = self.problems[0].game, a.position
         self.lone_start: tuple[State, str] | None = None  # and the game that has it
 

@@ -34,7 +34,7 @@ class Tables:
     """Both games' tables up to one bound, cell by cell."""
 
     def __init__(self, pair: Pair, bound: int, budget: Budget) -> None:
-        a, b = pair.inquiries
+        a, b = pair.goals
         tables = [
             start_table(a.tabulator, bound, budget.within(budget.seconds / 2)),
             start_table(b.tabulator, bound, budget),

@@ -7,20 +7,15 @@ positions, and so it is wrong at this one. If there is no such position, it is r
 """
 
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
-from grundy.engine.counterexamples import is_least
-from grundy.engine.positions import proved_move
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.arguments.outcomes.equations import descends, of_closure
-from grundy.kernel.arguments.outcomes.outcome_proof import (
-    AUTOMATA,
-    ModeProof,
-    Pattern,
-    Proof,
-    Ranks,
-)
+from grundy.kernel.argument import GameArgument
+from grundy.kernel.arguments.outcomes.equations import of_closure
+from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, OutcomeProof, Pattern, Ranks
 from grundy.kernel.arguments.outcomes.quantified import equations
-from grundy.kernel.certificate import AnyProof
 from grundy.kernel.deciders import decide
+from grundy.kernel.envelope import AUTOMATA
+from grundy.kernel.induction_steps import descends
+from grundy.kernel.least import is_least
+from grundy.kernel.theorem import Theorem
 from grundy.logic.arithmetic import add
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.substitution import substitute
@@ -28,7 +23,6 @@ from grundy.logic.terms import Expr, var
 from grundy.model.ir import Goto
 from grundy.prover.oracle import Oracle
 from grundy.results.outcome import Outcome
-from grundy.results.standing import Standing
 from grundy.rules.vocabulary import DRAW
 
 __all__ = ["by_transfer"]
@@ -36,38 +30,37 @@ __all__ = ["by_transfer"]
 TRANSFERRED = "the proved pattern of one game holds for the other, by induction"
 
 
-def _known(proof: AnyProof) -> tuple[Expr, Expr] | None:
-    """Return which positions a proof without draws covers, and which of those are won."""
-    if isinstance(proof, ValueProof):
-        return bool(proof.reduction) or proof.invariants[0], negate(proof.start_has(0))
-    if isinstance(proof, Proof) and proof.modes[0].pattern.draws is False:
-        return proof.modes[0].invariant, proof.modes[0].pattern.wins
-    return None
-
-
-def by_transfer(pair: Pair, side: int, proof: AnyProof) -> Agreement | Difference | None:
+def by_transfer(
+    pair: Pair, side: int, theorem: Theorem[GameArgument]
+) -> Agreement | Difference | None:
     """Return None where it does not apply: with extra state, draws, or moves that do not fall."""
     budget = pair.budget.within(pair.budget.seconds / 2)
     own, ir = pair.problems[side].game, pair.problems[1 - side].ir
-    if ir is None or ir.extras or own.extras or own.passes or (known := _known(proof)) is None:
+    if ir is None or ir.extras or own.extras or own.passes:
+        return None
+    if (terms := theorem.argument.terms) is None or terms.derived(Outcome.DRAW) is not False:
         return None
 
     def there(condition: Expr, names: tuple[str, ...] = own.position) -> Expr:
         return substitute(condition, dict(zip(names, map(var, ir.position), strict=True)))
 
-    mode = ModeProof(there(known[0]), Pattern(there(known[1])), Ranks((), ()), {})
-    trial = Proof("", {}, ir, True, mode.pattern, AUTOMATA, (mode,), ranks_every_move=True)
+    mode = ModeProof(
+        there(terms.covered), Pattern(there(terms.derived(Outcome.WIN))), Ranks((), ()), {}
+    )
+    candidate = OutcomeProof(
+        "", {}, ir, True, mode.pattern, AUTOMATA, (mode,), ranks_every_move=True
+    )
     order = [add(*map(var, ir.position)), *map(var, ir.position)]
     obstacles = [all_of((there(pair.starts, pair.names), negate(mode.invariant)))]
     for _, move in ir.moves():
-        is_bad: Expr = move.target is DRAW or of_closure(trial, move, ir.naturals)[1]
+        is_bad: Expr = move.target is DRAW or of_closure(candidate, move, ir.naturals)
         if isinstance(to := move.target, Goto):
             is_bad = any_of((is_bad, negate(descends(order, [ir.after(x, to) for x in order]))))
         obstacles.append(all_of((mode.invariant, move.is_legal, is_bad)))
     if any(decide(all_of((ir.naturals, it)), budget) is not None for it in obstacles):
         return None
     violations = [
-        it.violation for it in equations(trial) if decide(it.violation, budget) is not None
+        it.condition for it in equations(candidate) if decide(it.condition, budget) is not None
     ]
     if not violations:
         return Agreement(pair.scope, TRANSFERRED)
@@ -79,7 +72,9 @@ def by_transfer(pair: Pair, side: int, proof: AnyProof) -> Agreement | Differenc
     if is_broken is None or not is_least(ir.position, position, broken, decide, budget):
         return None
     outcomes = (Outcome.WIN, Outcome.LOSS)
-    if (proved := proved_move(proof, position, budget)) is None:
+    if (proved := theorem.argument.outcome_at(position, budget)) is None:
         return None
-    is_first_won = (proved[0] is Outcome.WIN) == (side == 0)
-    return Difference(position, Standing.PROVED, True, outcomes if is_first_won else outcomes[::-1])
+    is_first_won = (proved is Outcome.WIN) == (side == 0)
+    return Difference(
+        position, theorem.standing, True, outcomes if is_first_won else outcomes[::-1]
+    )

@@ -7,21 +7,12 @@ from typing import Any, NamedTuple
 from grundy.engine.moves_text import move_value
 from grundy.engine.play.referee import Referee
 from grundy.engine.play.scenes import Advice, Scene, Step, parts_in
-from grundy.engine.positions import (
-    HUGE,
-    HUGE_OPTIONS,
-    TOO_MUCH,
-    by_search,
-    guessed,
-    proved_move,
-)
+from grundy.engine.positions import HUGE, HUGE_OPTIONS, TOO_MUCH, by_search, guessed
+from grundy.engine.side_by_side import proved_values, winning_part
 from grundy.engine.value_lookup import looked_up
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
-from grundy.kernel.arguments.row_folds.row_proof import RowPattern
-from grundy.kernel.certificate import AnyProof
-from grundy.methods.nim_values.play import lowered, proved_value
-from grundy.model.views.heaps import gathered
+from grundy.kernel.domains import Domain
+from grundy.portfolio.method import Conjecture
+from grundy.portfolio.proved import Proved
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.runner import MAX_OPTIONS
@@ -41,8 +32,8 @@ WORTH = {Outcome.LOSS: 3, Outcome.UNKNOWN: 2, Outcome.DRAW: 1, Outcome.WIN: 0}
 class Knowledge(NamedTuple):
     """What one turn hands to the next. Keeping the depths makes a win in a game with cycles end."""
 
-    proof: AnyProof | None = None
-    conjecture: Pattern | RowPattern | None = None
+    proof: Proved[Any] | None = None
+    conjecture: Conjecture | None = None
     solved: tuple[dict[Option, Outcome], dict[Option, int]] | None = None
 
 
@@ -66,7 +57,9 @@ class Adviser:
     def advice(self, *, is_quick: bool) -> Iterator[Advice]:
         """Yield ever better advice, so that there is a move whenever the time ends."""
         yield Advice(Outcome.UNKNOWN, Standing.COMPUTED, self._stubborn())
-        ways = [self._by_proof, self._at_a_glance, *[self._by_search] * (not is_quick)]
+        ways = [self._by_proof, self._at_a_glance]
+        if not is_quick:
+            ways.append(self._by_search)
         for way in ways:
             with suppress(*TOO_MUCH):
                 if (found := way()) is None:
@@ -84,21 +77,25 @@ class Adviser:
 
     def _by_proof(self) -> Advice | None:
         proof, scene, budget = self._known.proof, self.scene, self.budget
-        if proof and isinstance(scene, tuple) and (found := proved_move(proof, scene, budget)):
-            return Advice(
-                found[0], Standing.PROVED, None if found[1] is None else Step(0, found[1])
-            )
-        if not (isinstance(proof, ValueProof) and isinstance(scene, Sum)):
+        if proof is None:
             return None
-        values = [proved_value(proof, part, budget) for part in scene.parts]
-        if None in values:
+        standing = proof.theorem.standing
+        if isinstance(scene, tuple):
+            if (outcome := proof.argument.outcome_at(scene, budget)) is None:
+                return None
+            move = None if outcome is Outcome.LOSS else proof.move(self.problem, scene, budget)
+            return Advice(outcome, standing, None if move is None else Step(0, move))
+        parts = parts_in(scene)
+        if proof.argument.domain is not Domain.NIM_VALUE:
             return None
-        total = gathered("xor", filter(None, values))
-        for place, value in enumerate(values):
-            if value and value ^ total < value:
-                option = lowered(proof, scene.parts[place], value ^ total, budget)
-                return Advice(Outcome.WIN, Standing.PROVED, Step(place, option))
-        return Advice(Outcome.LOSS, Standing.PROVED, None)
+        if (values := proved_values([proof] * len(parts), parts, budget)) is None:
+            return None
+        if (found := winning_part(values)) is None:
+            return Advice(Outcome.LOSS, standing, None)
+        place, value = found
+        return Advice(
+            Outcome.WIN, standing, Step(place, proof.lowered(parts[place], value, budget))
+        )
 
     def _solve(self, roots: list[Any], seconds: float | None) -> None:
         allowed, runner = self.budget.within(seconds), self.problem.runner

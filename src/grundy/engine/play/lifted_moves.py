@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from grundy.engine.play.wishes import Piece, Wish, arrangements, fulfils
+from grundy.errors import NoProofError
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.evaluation import Point, evaluate
@@ -15,7 +16,7 @@ from grundy.logic.terms import Expr, var
 from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, parts_of
 from grundy.model.views.heaps import STAYS, HeapMove, HeapRules, at_pile
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowRules, window
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.rules.definition import Game
 from grundy.rules.states import Option, State
 from grundy.rules.vocabulary import End, Score

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from grundy.automata.sets import NotAutomaticError
-from grundy.engine.counterexamples import Counterexample, Refuter
-from grundy.errors import TooLargeError
+from grundy.engine.counterexamples import NOT_RULED_OUT, Refuter
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
 from grundy.families.lights.claims import differs_from
 from grundy.families.lights.growth import METHOD, Growth
 from grundy.kernel.deciders import decide
 from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
+from grundy.logic.conditions import all_of, among, ge, negate
 from grundy.logic.term_printer import show
-from grundy.logic.terms import is_linear
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.logic.terms import is_linear, var
+from grundy.portfolio.proved import Suspect
+from grundy.prover.oracle import Oracle
 from grundy.results.claim_check import Check
 from grundy.results.standing import Certificate, Verdict
 
@@ -68,9 +69,7 @@ def verdicts(
         yield replace(found, reason=late.caveat)
 
 
-def _counterexample(
-    claim: Statement, growth: Growth, first: int, budget: Budget
-) -> Counterexample | None:
+def _counterexample(claim: Statement, growth: Growth, first: int, budget: Budget) -> Suspect | None:
     if claim.lifted is None or (condition := differs_from(claim, growth, first)) is None:
         raise NoProofError("it cannot be followed for all n at once")
     if not is_linear(condition) and claim.obstacle:
@@ -79,7 +78,12 @@ def _counterexample(
     assert ir is not None
     refuter = Refuter(claim, Oracle(ir, budget), decide, lambda at: growth.at(*at), lambda _: True)
     try:
-        return refuter.counterexample(condition, claim.lifted.doubt)
+        if isinstance(found := refuter.search(condition, claim.lifted.doubt), Suspect):
+            return found
+        others = all_of((ge(var("n")), condition, negate(among(var("n"), [n for (n,) in found]))))
+        if decide(others, budget) is not None:
+            raise NoProofError(NOT_RULED_OUT)
+        return None
     except RecursionError:
         raise NoProofError("its automaton could not be built") from None
 

@@ -8,20 +8,21 @@ from dataclasses import replace
 
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import Numeration
+from grundy.errors import NoProofError
 from grundy.kernel.arguments.outcomes.outcome_proof import (
-    AUTOMATA,
     ModeProof,
+    OutcomeProof,
     Pattern,
-    Proof,
     Ranks,
     Strategy,
 )
 from grundy.kernel.arguments.outcomes.quantified import equations
+from grundy.kernel.envelope import AUTOMATA
 from grundy.logic.conditions import all_of, any_of, ge, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.terms import Expr, var
 from grundy.prover.move_conditions import BrokenError, Equations
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
 from grundy.prover.rank_search import rank_best_play
 from grundy.results.outcome import Outcome
@@ -31,7 +32,7 @@ __all__ = ["prove_by_automata"]
 
 def prove_by_automata(
     prover: Prover, patterns: Sequence[Pattern], system: Numeration, states: int | None = None
-) -> Proof:
+) -> OutcomeProof:
     """Return a proof that still lacks its statement.
 
     Raises BrokenError if a pattern is wrong, and TooLargeError past that many `states`.
@@ -41,10 +42,10 @@ def prove_by_automata(
         ModeProof(*pair, Ranks((), ()), {})
         for pair in zip(prover.invariants, patterns, strict=True)
     )
-    proof = Proof("", {}, ir, True, Pattern(False), AUTOMATA, tuple(unranked), system, True)
-    for _, violation, mode in equations(proof):
-        if (point := decider_for(system, oracle.budget, states).solve(violation)) is not None:
-            raise BrokenError(mode, dict.fromkeys(ir.variables, 0) | dict(point))
+    proof = OutcomeProof("", {}, ir, True, Pattern(False), AUTOMATA, tuple(unranked), system, True)
+    for it in equations(proof):
+        if (point := decider_for(system, oracle.budget, states).solve(it.condition)) is not None:
+            raise BrokenError(it.mode, dict.fromkeys(ir.variables, 0) | dict(point))
     if (ranks := prover.ranks_of_every_move) is None:
         if ir.blocking > 1:
             raise NoProofError("the pattern fits the moves, but play is not shown to end")

@@ -1,1 +1,29 @@
-"""x"""
+"""Who wins any number of piles, from a few folds over them: counts, sums, an xor, extremes."""
+
+from grundy.kernel.domains import Domain
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import Method, Refusal, Search, register
+
+__all__ = ["HeapFolds"]
+
+
+@register
+class HeapFolds(Method):
+    name = "heap-folds"
+    purpose = "who wins any number of piles"
+
+    def probe(self, goal: Goal) -> float | Refusal | None:
+        if goal.domain is not Domain.OUTCOME or goal.game.is_numeric:
+            return None
+        from grundy.model.views.heaps import HeapRules
+
+        if reason := goal.problem.refusal(HeapRules):
+            return Refusal(reason)
+        if goal.problem.view(HeapRules) is None:
+            return None
+        return Refusal(goal.problem.obstacle) if goal.problem.obstacle else 10
+
+    def searches(self, goal: Goal) -> list[Search]:
+        from grundy.methods.heap_folds.search import HeapSearch
+
+        return [HeapSearch(goal)]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, TooLargeError
 from grundy.kernel.arguments.heap_folds.heap_obligations import (
     fact_violations,
     pattern_violations,
@@ -18,7 +18,6 @@ from grundy.kernel.arguments.heap_folds.heap_proof import (
     HeapProof,
     NotCountedError,
     View,
-    of_pile,
     some_pile,
 )
 from grundy.kernel.arguments.nim_values.value_proof import eventually
@@ -30,8 +29,7 @@ from grundy.logic.conditions import all_of, any_of, eq, ge, gt, negate
 from grundy.logic.periods import settled
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, is_linear, subterms, var
-from grundy.model.views.heaps import PILE, STAYS, HeapRules, Total, at_pile, pick
-from grundy.prover.oracle import NoProofError
+from grundy.model.views.heaps import PILE, STAYS, HeapRules, Total, at_pile, of_pile, pick
 
 __all__ = ["completed", "pile_tests"]
 

@@ -7,12 +7,7 @@ from typing import TypeAlias
 
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.heap_folds.heap_obligations import Step, wins_in
-from grundy.kernel.arguments.heap_folds.heap_proof import (
-    HeapProof,
-    NotCountedError,
-    of_pile,
-    some_pile,
-)
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, NotCountedError, some_pile
 from grundy.kernel.arguments.nim_values.value_proof import xor_of
 from grundy.logic.arithmetic import add, mul, sub
 from grundy.logic.conditions import all_of, any_of, differ, eq, ge, ne, negate
@@ -22,7 +17,7 @@ from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, names_in, var
 from grundy.methods.heap_folds.pile_cases import Action, actions_of, is_ordered, pile_cases, step_of
 from grundy.model.ir import Goto, Loop, Move
-from grundy.model.views.heaps import PILE, STAYS, Total, pick
+from grundy.model.views.heaps import PILE, STAYS, Total, of_pile, pick
 from grundy.prose.blocks import Block, Heading, Items, code, listed
 from grundy.prose.phrases import (
     again_text,

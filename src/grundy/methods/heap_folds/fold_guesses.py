@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from grundy.automata.constructions import scrambled
 from grundy.guesser.fit import fit
+from grundy.kernel.arguments.heap_folds.heap_proof import total_of
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import ite, mod
-from grundy.logic.arrays import Columns, Mask, values
+from grundy.logic.arrays import Columns, Mask
 from grundy.logic.conditions import eq, ge
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.views.heaps import PILE, Total
 
-__all__ = ["PileTable", "patterns_in_totals", "total_of"]
+__all__ = ["PileTable", "patterns_in_totals"]
 
 MAX_MODULUS = 8
 MAX_TRIED = 6
@@ -29,19 +30,6 @@ class PileTable(NamedTuple):
     counts: NDArray[np.int64]
     extras: Columns
     won: Mask
-
-
-def total_of(total: Total, sizes: NDArray[Any], counts: NDArray[np.int64]) -> NDArray[Any]:
-    """Return a total for each row of `counts`, which has a column for each of the `sizes`."""
-    own = values(total.terms[0], {PILE: sizes})
-    if total.kind == "sum":
-        return np.asarray(counts @ own)
-    if total.kind == "xor":
-        return np.asarray(np.bitwise_xor.reduce(counts % 2 * own, axis=1))
-    present = (counts > 0) * own
-    if total.kind == "min":
-        present = np.where(present > 0, present, present.max(axis=1, initial=0)[:, None])
-    return np.asarray(getattr(present, total.kind)(axis=1))
 
 
 def _counting(test: Expr) -> Total:

@@ -1,59 +1,24 @@
 """Comparing a claim about any number of piles with what has been proved."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from grundy.kernel.arguments.heap_folds.argument import stated_as
 from grundy.kernel.arguments.heap_folds.heap_obligations import wins_in
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, of_pile, some_pile
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, some_pile
 from grundy.kernel.deciders import decide
-from grundy.lift.statements import Lifted, Statement
+from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mod, mul
-from grundy.logic.conditions import all_of, choose, differ, eq, ge, ne, negate
+from grundy.logic.conditions import all_of, differ, eq, ge
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.views.heaps import at_pile, combined
-from grundy.model.views.pile_sum import ONE_PILE
 
-__all__ = ["claimed_pile_value", "counterexample_in_totals", "stated_as"]
+__all__ = ["counterexample_in_totals"]
 
 FREE_PILES = 3
 MOST_ALIKE = 10_000
-
-
-def claimed_pile_value(claim: Statement) -> Expr | None:
-    """Return the value of one pile, if the claim is an xor over the piles, or that it is not 0."""
-    if not claim.game.heaps or claim.in_totals is None:
-        return None
-    (stated, doubt), totals = claim.in_totals
-    for name, (kind, (term,)) in totals.items():
-        forms = [var(name)] if claim.is_number else [ne(var(name)), ge(var(name), 1)]
-        if kind == "xor" and doubt is False and stated in forms:
-            return of_pile(term, var(ONE_PILE))
-    return None
-
-
-def stated_as(draft: HeapProof, claim: Statement | None, wheres: Sequence[Statement]) -> HeapProof:
-    """Add the totals of the starts, and state the claim. A `where` of another kind is left out."""
-    totals = dict(draft.totals)
-
-    def adopted(statement: Statement) -> Lifted | None:
-        if statement.in_totals is None:
-            return None
-        terms, own = statement.in_totals
-        for total in own.values():
-            if total not in totals.values():
-                totals[f"_loop_stated{len(totals)}"] = total
-        names = {total: name for name, total in totals.items()}
-        renamed = {old: var(names[total]) for old, total in own.items()}
-        return Lifted(*(substitute(term, renamed) for term in terms))
-
-    if claim is None or (claimed := adopted(claim)) is None:
-        return draft
-    starts = all_of(found.may_hold for where in wheres if (found := adopted(where)))
-    wins = choose(claimed.doubt, negate(draft.wins), claimed.term)  # a doubt counts against it
-    return replace(draft, totals=totals, wins=wins, starts=starts)
 
 
 def counterexample_in_totals(
@@ -63,7 +28,9 @@ def counterexample_in_totals(
 
     Those have a few piles of any size, and any number of the least size in each class.
     """
-    view, stated = proof.view, stated_as(proof, claim, wheres)
+    if (stated := stated_as(proof, claim, wheres)) is None:
+        return None
+    view, proved = proof.view, substitute(proof.modes[0], proof.rules.ir.initial)
     least = [some_pile(sizes) or 1 for sizes in view.classes]
     counts = [var(f"_loop_count{i}") for i in range(len(least))]
     free = [var(f"_loop_free{i}") for i in range(FREE_PILES)]
@@ -81,7 +48,7 @@ def counterexample_in_totals(
     )
     for size in free:
         seen = view.plus(seen, size)
-    is_wrong = all_of((stated.starts, differ(stated.wins, proof.wins)))
+    is_wrong = all_of((stated.starts, differ(stated.wins, proved)))
     bounds = (*map(ge, (*counts, *free)), *(ge(MOST_ALIKE, count) for count in counts))
     violation = all_of((*bounds, wins_in(stated, is_wrong, lambda it: view.total(seen, it))))
     whole = add(*free, *map(mul, counts, least))

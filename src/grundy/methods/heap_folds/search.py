@@ -1,43 +1,40 @@
-"""Games with any number of piles: finding a proof in totals, and playing by it."""
+"""Finding a proof in folds for any number of piles."""
 
-import itertools
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from grundy.automata.decider import decider_for
-from grundy.automata.numeration import BINARY
+from grundy.errors import NoProofError
+from grundy.kernel.arguments.heap_folds.argument import HeapArgument, stated_as
 from grundy.kernel.arguments.heap_folds.heap_obligations import (
-    Step,
     misstated,
-    uniform_shares,
-    uniform_ways,
 )
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View, Viewed
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View
 from grundy.kernel.deciders import decide
-from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
-from grundy.logic.arrays import holds, values
-from grundy.logic.conditions import all_of
-from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.evaluation import Point
 from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, var
+from grundy.logic.terms import Expr
 from grundy.methods.heap_folds.completion import completed, pile_tests
-from grundy.methods.heap_folds.fold_guesses import PileTable, patterns_in_totals, total_of
-from grundy.methods.heap_folds.pile_claims import stated_as
-from grundy.model.ir import Fault
-from grundy.model.views.heaps import PILE, HeapMove, HeapRules
-from grundy.prover.oracle import NoProofError
+from grundy.methods.heap_folds.fold_guesses import PileTable, patterns_in_totals
+from grundy.methods.heap_folds.play import HeapsProved
+from grundy.model.views.heaps import HeapRules, Total
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
-from grundy.rules.states import Option, State
+from grundy.rules.states import State
 from grundy.solver.tabulator import Tabulator
 
-__all__ = ["heap_move", "pile_tables", "prove_heaps"]
+__all__ = ["HeapSearch"]
 
 
-def pile_tables(tabulator: Tabulator, rules: HeapRules) -> list[PileTable]:
+TABLE_SECONDS = (0.3, 1.5)
+NO_PATTERN = "no short formula in a few totals of the piles fits the table"
+
+
+def _pile_tables(tabulator: Tabulator, rules: HeapRules) -> list[PileTable]:
     """Return every state that has been solved so far, by mode."""
     ir, solved = rules.ir, tabulator.reference.outcomes
     states = [state for state in solved if isinstance(state, tuple)]
@@ -69,136 +66,61 @@ def pile_tables(tabulator: Tabulator, rules: HeapRules) -> list[PileTable]:
     return tables
 
 
-def prove_heaps(
-    tabulator: Tabulator, rules: HeapRules, claim: Statement | None, budget: Budget
-) -> HeapProof:
-    """Try the claim and the patterns that fit the states solved so far, or raise NoProofError."""
-    game, ir = tabulator.problem.game, rules.ir
-    failure = NoProofError("no short formula in a few totals of the piles fits the table")
-    claimed = claim.in_totals if claim else None
-    guesses = patterns_in_totals(pile_tables(tabulator, rules), pile_tests(rules), budget)
-    is_plain = claimed is not None and len(ir.modes) == 1 and not ir.initial and not game.wheres
-    for totals, patterns in itertools.chain(
-        [(claimed[1], claimed[0][:1])] if claimed and is_plain else (), guesses
-    ):
-        wins = substitute(patterns[0], ir.initial)
-        draft = HeapProof(
-            game.name,
-            game.constants_text,
-            rules,
-            View((), ()),
-            True,
-            totals,
-            tuple(patterns),
-            0,
-            {},
-            wins,
-        )
-        try:
-            stated = stated_as(draft, claim, tabulator.problem.wheres)
-            proof = completed(replace(draft, totals=stated.totals), budget)
-            stated = replace(proof, wins=stated.wins, starts=stated.starts)
-            is_claimed = claimed is not None and decide(misstated(stated), budget) is None
-            return replace(stated, is_claimed=True) if is_claimed else proof
-        except NoProofError as error:
-            failure = error
-    raise failure
+class HeapSearch(Search):
+    """Each step solves more small positions, and tries the claim and the patterns that fit."""
 
+    cost = 10
 
-class _Piles:
-    """Real piles, kept as their different sizes and how many there are of each."""
+    def __init__(self, goal: Goal) -> None:
+        rules = goal.problem.view(HeapRules)
+        assert rules is not None
+        self.goal, self.rules, self._steps = goal, rules, 0
 
-    def __init__(self, view: View, piles: Sequence[int]) -> None:
-        counted = Counter(piles)
-        is_small = sum(piles) < 1 << 50
-        self.view = view
-        self.sizes = np.array([*counted, 1], dtype=np.int64 if is_small else object)
-        self.counts = np.array([*counted.values(), 0], dtype=np.int64)
+    def resume(self, budget: Budget) -> HeapsProved | None:
+        goal, solved = self.goal, self.goal.tabulator.reference.outcomes
+        before = len(solved)
+        deque(goal.tables(min(TABLE_SECONDS[self._steps], goal.horizon / 4)), maxlen=0)
+        if self._steps == 0 or len(solved) > before:
+            self.failure = NoPatternError(NO_PATTERN)
+            for totals, patterns in self._guesses(budget):
+                try:
+                    return HeapsProved(goal.theorem(self._argument(totals, patterns, budget)))
+                except NoProofError as error:
+                    self.failure = error
+        self._steps += 1
+        self.is_spent = self._steps == len(TABLE_SECONDS)
+        return None
 
-    def seen(self) -> tuple[int, ...]:
-        return tuple(int(total_of(it, self.sizes, self.counts[None])[0]) for it in self.view.totals)
-
-    def picks(self, count: int) -> Iterator[list[int]]:
-        """Yield piles that the proof may use; meanwhile they are taken out."""
-        if count == 0:
-            yield []
+    def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Total], Sequence[Expr]]]:
+        goal, ir = self.goal, self.rules.ir
+        tables = _pile_tables(goal.tabulator, self.rules)
+        claimed = goal.claim.in_totals if goal.claim and self._steps == 0 else None
+        if claimed is None:
+            yield from patterns_in_totals(tables, pile_tests(self.rules), budget)
             return
-        for i, ((kind, (term,)), whole) in enumerate(
-            zip(self.view.totals, self.seen(), strict=True)
-        ):
-            if whole and (i < len(self.view.classes) or kind != "sum"):
-                own = values(term, {PILE: self.sizes})
-                fits = (
-                    own > 0
-                    if kind == "sum"
-                    else own ^ whole < own
-                    if kind == "xor"
-                    else own == whole
-                )
-                place = int((fits.astype(bool) & (self.counts > 0)).argmax())
-                self.counts[place] -= 1
-                yield from ([int(self.sizes[place]), *others] for others in self.picks(count - 1))
-                self.counts[place] += 1
+        # Where play leaves the starts, the claim is less likely to hold of every state.
+        claim = claimed[1], [claimed[0].term] * len(ir.modes)
+        is_plain = len(ir.modes) == 1 and not ir.initial and not goal.game.wheres
+        if is_plain:
+            yield claim
+        yield from patterns_in_totals(tables, pile_tests(self.rules), budget)
+        if not is_plain:
+            yield claim
 
-    def listed(self, ways: Sequence[int]) -> tuple[list[int], list[int]]:
-        """Return the piles, and for each the way of its class."""
-        chosen = sum(
-            way * holds(sizes, {PILE: self.sizes})
-            for way, sizes in zip(ways, self.view.classes, strict=True)
+    def _argument(
+        self, totals: Mapping[str, Total], patterns: Sequence[Expr], budget: Budget
+    ) -> HeapArgument:
+        """Return a whole argument, which states the claim if that is right."""
+        game, claim, wins = (
+            self.goal.game,
+            self.goal.claim,
+            substitute(patterns[0], self.rules.ir.initial),
         )
-        return np.repeat(self.sizes, self.counts).tolist(), np.repeat(chosen, self.counts).tolist()
-
-
-def heap_move(
-    proof: HeapProof, state: State, budget: Budget
-) -> tuple[Outcome, Option | None] | None:
-    """Return the outcome and a winning move, or None if the proof does not cover the state."""
-    view, rules, piles = proof.view, proof.rules, _Piles(proof.view, state[0])
-    if (place := rules.ir.locate(state)) is None:
-        return None
-    mode, extras = place[0], {name: place[1][name] for name in rules.ir.initial}
-    if min(extras.values(), default=0) < 0:
-        return None
-    whole = piles.seen()
-    totals = {name: evaluate(view.total(whole, it), {}) for name, it in proof.totals.items()}
-    if not evaluate(proof.modes[mode], totals | extras):
-        return Outcome.LOSS, None
-    for it in (it for it in rules.moves[mode] if not isinstance(it.move.target, Fault)):
-        for picked in piles.picks(it.picks):
-            rest = piles.seen()
-            for order, ways in itertools.product(
-                itertools.permutations(picked), uniform_ways(view, it)
-            ):
-                if (point := _winning(proof, it, order, rest, ways, extras, budget)) is not None:
-                    option = rules.option(it, point, *piles.listed(ways))
-                    assert not isinstance(option, Fault)
-                    return Outcome.WIN, option
-    return Outcome.WIN, None
-
-
-def _winning(
-    proof: HeapProof,
-    it: HeapMove,
-    picks: Sequence[int],
-    rest: Sequence[int],
-    ways: Sequence[int],
-    extras: Point,
-    budget: Budget,
-) -> Point | None:
-    """Return the values of all that a move sees, if some counters make it win."""
-
-    def step(picks: Sequence[Expr], rest: Viewed) -> Step:
-        return Step(proof, it, picks, rest, uniform_shares(it, rest, ways))
-
-    known = {
-        name: evaluate(value, {}) for name, value in step(picks, tuple(rest)).values.items()
-    } | dict(extras)
-    unknowns = [var(f"_loop_given{i}") for i in range(len(picks))], proof.view.unknowns()
-    given = dict(zip(map(str, itertools.chain(*unknowns)), (*picks, *rest), strict=True))
-    given.update(extras)
-    general = step(*unknowns)
-    goal = all_of((general.is_legal, general.leaves(Outcome.LOSS)))
-    if not it.move.loops:
-        return known if evaluate(goal, given) else None
-    found = decider_for(BINARY, budget).solve(goal, given)
-    return None if found is None else {**{k: 0 for k, _ in it.move.loops}, **found, **known}
+        about = game.name, game.constants_text, self.rules
+        draft = HeapProof(*about, View((), ()), True, totals, tuple(patterns), 0, {}, wins)
+        stated = stated_as(draft, claim, self.goal.problem.wheres) if claim else None
+        if stated is None:
+            return HeapArgument(completed(draft, budget))
+        proof = completed(replace(draft, totals=stated.totals), budget)
+        stated = replace(proof, wins=stated.wins, starts=stated.starts)
+        return HeapArgument(stated if decide(misstated(stated), budget) is None else proof)

@@ -2,39 +2,74 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from grundy.induction.derived_terms import DERIVED_LENGTH, derived_guess
-from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Pattern
+from grundy.induction.probes import covers
+from grundy.induction.strategy_play import InductionProved
+from grundy.induction.strategy_proof import with_strategy
+from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
+from grundy.kernel.envelope import MIRRORS
+from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds
 from grundy.logic.terms import Expr, is_linear
+from grundy.model.ir import IR
 from grundy.portfolio.evidence import Samples, first_side, next_side
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError, Search
 from grundy.prover.invariant import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
 from grundy.prover.rank_search import rank_every_move
 from grundy.solver.cells import NOT_A_START, UNKNOWN_VALUE
 from grundy.solver.nim_values import IRValues
 
-__all__ = ["prove_by_mirrors"]
+if TYPE_CHECKING:
+    from grundy.prose.blocks import Block
+
+__all__ = ["MirrorSearch"]
 
 ROUNDS = 2
 TABLE_SECONDS = 1.5
 
 
-def prove_by_mirrors(oracle: Oracle, starts: Expr) -> list[ModeProof]:
-    """Raises NoProofError if no pattern holds by the rules for sums in `patterns.proof.summed`."""
-    flat = Oracle(oracle.ir.flattened, oracle.budget, has_products=True)
-    invariants = find_invariants(flat, starts)
-    ranks = None if find_fault(flat, invariants) else rank_every_move(flat, invariants)
-    prover = Prover(oracle, invariants)
-    prover.ranks_of_every_move = ranks
-    for patterns in _guesses(oracle, invariants) if ranks else ():
-        with suppress(BrokenError):
-            return prover.prove(patterns)
-    raise NoProofError("mirroring does not settle the sums")
+class MirrorsProved(InductionProved):
+    def how_checked(self) -> "Iterator[Block]":
+        from grundy.prose.deciders_text import of_products
+
+        yield (
+            "Positions side by side are judged by three facts. Lost parts change nothing. One won "
+            "part among lost ones is a win. Two equal parts are lost, since the second player "
+            "answers each move with the same move in the other part."
+        )
+        ir, patterns = self.proof.ir, [part for mode in self.proof.modes for part in mode.pattern]
+        if not is_linear(*ir.terms, *patterns):
+            yield from of_products(ir, patterns, self.proof.constants)
+
+
+class MirrorSearch(Search):
+    cost = 5
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
+
+    def resume(self, budget: Budget) -> MirrorsProved:
+        goal, ir = self.goal, self.goal.problem.view(IR)
+        assert ir is not None
+        oracle = Oracle(ir, budget, has_products=True)
+        flat = Oracle(ir.flattened, budget, has_products=True)
+        invariants = find_invariants(flat, covers(goal.problem.starts)[0])
+        if not find_fault(flat, invariants) and (ranks := rank_every_move(flat, invariants)):
+            prover = Prover(oracle, invariants)
+            prover.ranks_of_every_move = ranks
+            for patterns in _guesses(oracle, invariants):
+                with suppress(BrokenError):
+                    modes = prover.prove(patterns)
+                    return MirrorsProved(*with_strategy(goal, oracle, modes, MIRRORS))
+        raise NoPatternError("mirroring does not settle the sums")
 
 
 def _guesses(oracle: Oracle, invariants: list[Expr]) -> Iterator[list[Pattern]]:

@@ -1,1 +1,50 @@
-"""x"""
+"""Nim-values: by a window, by Guy and Smith's theorem, by a formula, or over automata."""
+
+from grundy.induction.probes import kept_coordinates
+from grundy.kernel.domains import Domain
+from grundy.model.ir import IR
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import Method, Refusal, Search, register
+
+__all__ = ["NimValues"]
+
+
+@register
+class NimValues(Method):
+    name = "nim-values"
+    purpose = "a few numbers, and sums of one-pile games"
+
+    def probe(self, goal: Goal) -> float | Refusal | None:
+        problem, ir = goal.problem, goal.problem.view(IR)
+        if goal.domain is Domain.SCORE:
+            return None
+        if not (goal.needs_values or goal.method or (ir is not None and ir.splits)):
+            return 4 if not problem.obstacle and _is_plain_sum(goal) else None
+        has_variable_period = goal.needs_values and problem.ir and kept_coordinates(problem.ir)
+        if problem.obstacle and not has_variable_period:
+            return Refusal(problem.obstacle)
+        if ir is None and problem.reduction is None:
+            return Refusal(
+                "nim-values of any number of piles are proved only for sums of one-pile games"
+                if goal.game.heaps
+                else "the nim-values of a row or a word are only computed"
+            )
+        if goal.game.passes:
+            return Refusal("nim-values do not apply where a player may move again")
+        return 0
+
+    def searches(self, goal: Goal) -> list[Search]:
+        from grundy.methods.nim_values.search import ValueSearch
+
+        return [ValueSearch(goal)]
+
+
+def _is_plain_sum(goal: Goal) -> bool:
+    """Other methods can state a claim as it stands, unless it is an xor over the piles."""
+    if goal.problem.reduction is None or goal.game.passes:
+        return False
+    if goal.claim is None:
+        return True
+    from grundy.kernel.arguments.nim_values.argument import claimed_pile_value
+
+    return bool(goal.game.heaps) and claimed_pile_value(goal.claim) is not None

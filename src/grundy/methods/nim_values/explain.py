@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import partial
 
 from grundy.induction.examples import start_text, starts_of
+from grundy.kernel.arguments.nim_values.state_values import proved_value
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, Periodic, ValueProof
 from grundy.kernel.arguments.nim_values.value_text import periods_text
 from grundy.kernel.arguments.nim_values.windows import axes_of
-from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, PRODUCTS, WINDOW
+from grundy.kernel.envelope import PRODUCTS, WINDOW
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.symbols import letters
 from grundy.logic.terms import var
-from grundy.methods.nim_values.play import proved_value
 from grundy.model.ir import Goto, mapped, parts_of
 from grundy.model.views.heaps import gathered
 from grundy.model.views.octal_form import octal_form
@@ -84,7 +84,7 @@ def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
         f"{'an xor' if proof.reduction or ir.splits else 'a value'} other than 0, and the strategy "
         "brings it back to 0. So its player always has a move, and it is the opponent who runs out."
     )
-    if proof.numeration and proof.method == AUTOMATA:
+    if proof.numeration:
         yield from of_digits(proof.numeration, (*ir.variables, "the value"))
         for mode, graph in enumerate(
             proof.graphs[:SHOWN_AUTOMATA] if proof.formula is None else ()

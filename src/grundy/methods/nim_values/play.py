@@ -1,65 +1,33 @@
-"""The value of a state under a proof of nim-values, and a move to any smaller value."""
+"""Moves to any smaller nim-value."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY
 from grundy.kernel.arguments.nim_values.mex import has_option_of
-from grundy.kernel.arguments.nim_values.value_proof import GUY_AND_SMITH, VALUE, ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import PRODUCTS
+from grundy.kernel.arguments.nim_values.state_values import state_value, values_of_piles
+from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import values
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.terms import var
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, var
 from grundy.model.ir import Fault, parts_of
 from grundy.model.views.heaps import gathered
 from grundy.model.views.octal_form import LEFT, leaves, octal_form
+from grundy.model.views.pile_sum import ONE_PILE
+from grundy.portfolio.proved import WinningOption
+from grundy.prover.choices import all_choices, choices_in_bulk
+from grundy.prover.oracle import Oracle
 from grundy.rules.runner import MAX_OPTIONS
 from grundy.rules.states import Option, State
 
-__all__ = ["lowered", "proved_value", "values_of_piles"]
-
-
-def _value(proof: ValueProof, mode: int, point: Point, budget: Budget) -> int:
-    if proof.table is not None:
-        return int(proof.table.at([point[name] for name in proof.ir.variables], mode))
-    if proof.method == PRODUCTS and proof.formula is not None:
-        return evaluate(proof.formula, point)
-    assert proof.numeration
-    graph = proof.graphs[mode].automaton.named([*proof.ir.variables, VALUE])
-    found = decider_for(proof.numeration, budget).sets.member(graph, point)
-    assert found is not None
-    return found[VALUE]
-
-
-def values_of_piles(proof: ValueProof, piles: Sequence[int], budget: Budget) -> list[int]:
-    [name] = proof.ir.variables
-    if proof.table is not None:
-        [start], [period] = proof.table.starts, proof.table.periods
-        listed = proof.table.values[:, 0].tolist()
-        return [listed[p if p < start else start + (p - start) % period] for p in piles]
-    if proof.formula is not None and piles:
-        column = np.array(piles, dtype=np.int64 if max(piles) < 1 << 62 else object)
-        found: list[int] = values(proof.formula, {name: column}).tolist()
-        return found
-    known = {p: _value(proof, 0, {name: p}, budget) for p in set(piles)}
-    return [known[p] for p in piles]
-
-
-def proved_value(proof: ValueProof, state: State, budget: Budget) -> int | None:
-    """Return None if the proof does not cover the state."""
-    if proof.reduction:
-        return gathered("xor", values_of_piles(proof, proof.reduction.piles(state), budget))
-    place = proof.ir.locate(state)
-    if (
-        place is None
-        or min(place[1].values()) < 0
-        or not evaluate(proof.invariants[place[0]], place[1])
-    ):
-        return None
-    return _value(proof, *place, budget)
+__all__ = ["lowered", "lowered_piles", "options_with"]
 
 
 def lowered(proof: ValueProof, state: State, wanted: int, budget: Budget) -> Option:
@@ -83,7 +51,7 @@ def _moves_to(
 ) -> Iterator[tuple[int, Point]]:
     """Yield the numbers of moves with that value, each with its counters."""
     ir, moves = proof.ir, proof.ir.modes[mode].moves
-    if proof.method == PRODUCTS:
+    if proof.has_products:
         given = {**point, VALUE: wanted}
         for play in (play for play in proof.plays if evaluate(play.when, given)):
             pairs = zip(moves[play.move].loops, play.counters, strict=True)
@@ -92,18 +60,17 @@ def _moves_to(
     decider = decider_for(proof.numeration or BINARY, budget)
     if proof.table is None:
         goals = [(has_option_of(proof, move, var(VALUE)), {VALUE: wanted}) for move in moves]
-    elif proof.method == GUY_AND_SMITH and (
-        left := _octal_option(proof, point[ir.position[0]], wanted, budget)
-    ):
+    elif proof.is_octal and (left := _octal_option(proof, point[ir.position[0]], wanted, budget)):
         goals = [(leaves(move, len(left)), dict(zip(LEFT, left, strict=False))) for move in moves]
     else:
         for number, move in enumerate(moves):
             for choice in move.choices(point, MAX_OPTIONS):
                 parts = (
-                    _value(proof, p.mode, ir.reach(p, choice), budget)
+                    state_value(proof, p.mode, ir.reach(p, choice), budget)
                     for p in parts_of(move.target)
                 )
-                yield from [(number, choice)] * (gathered("xor", parts) == wanted)
+                if gathered("xor", parts) == wanted:
+                    yield number, choice
         return
     for number, (goal, given) in enumerate(goals):
         if (found := decider.solve(goal, {**point, **given})) is not None:
@@ -128,3 +95,74 @@ def _octal_option(proof: ValueProof, heap: int, wanted: int, budget: Budget) -> 
         if fits.any():
             return (small := int(smaller[fits.argmax()])), heap - taken - small
     raise AssertionError
+
+
+def lowered_piles(
+    proof: ValueProof, piles: Any, wanted: Any, budget: Budget
+) -> list[Sequence[int]]:
+    """Return what a move to the wanted nim-value leaves of each pile."""
+    if proof.table is not None or proof.has_products:
+        pairs = [*zip(piles.tolist(), wanted.tolist(), strict=True)]
+        left_by: dict[Any, Any] = {}
+        for pile, value in set(pairs):
+            budget.check()
+            left_by[pile, value] = lowered(proof, ((pile,),), value, budget)
+        return [left_by[pair][0] for pair in pairs]
+    [name], rows = proof.ir.variables, np.arange(len(piles))
+    goals = [(move, has_option_of(proof, move, var(VALUE))) for move in proof.ir.modes[0].moves]
+    decider = decider_for(proof.numeration or BINARY, budget)
+    found: list[Sequence[int]] = [()] * len(piles)
+    for move, is_made, point in choices_in_bulk(decider, goals, {name: piles, VALUE: wanted}):
+        parts = [values(part.values[0], point).tolist() for part in parts_of(move.target)]
+        for row, *left in zip(rows[is_made].tolist(), *parts, strict=True):
+            found[row] = sorted(filter(None, left))
+        rows = rows[~is_made]
+    assert not len(rows)
+    return found
+
+
+def options_with(
+    proof: ValueProof, state: State, wanted: int, budget: Budget
+) -> Iterator[WinningOption]:
+    """Yield every option that has a nim-value."""
+    if (reduction := proof.reduction) is None:
+        mode, point = proof.ir.locate(state) or (0, {})
+        for number, choice in _all_moves_to(proof, mode, point, wanted, budget):
+            option = proof.ir.option(proof.ir.modes[mode].moves[number].target, choice)
+            assert not isinstance(option, Fault)
+            yield WinningOption.of(option)
+        return
+    own = values_of_piles(proof, piles := reduction.piles(state), budget)
+    change, counts = gathered("xor", own) ^ wanted, Counter(piles)
+    places = {pile if proof.is_of_heaps else i: i for i, pile in enumerate(piles)}
+    for name, i in places.items():
+        for number, choice in _all_moves_to(
+            proof, 0, {ONE_PILE: piles[i]}, own[i] ^ change, budget
+        ):
+            parts = parts_of(proof.ir.modes[0].moves[number].target)
+            left = sorted(filter(None, (evaluate(part.values[0], choice) for part in parts)))
+            make = partial(reduction.option, state, i, number, choice)
+            yield WinningOption((name, *left), counts[piles[i]], make)
+
+
+def _all_moves_to(
+    proof: ValueProof, mode: int, point: Point, wanted: int, budget: Budget
+) -> Iterator[tuple[int, Point]]:
+    ir, oracle = proof.ir, Oracle(proof.ir, budget, has_products=True)
+
+    def solve(condition: Expr, given: Point) -> Point | None:
+        if proof.numeration:
+            return decider_for(proof.numeration, budget).solve(condition, given)
+        return oracle.solve(substitute(condition, given))
+
+    for number, move in enumerate(ir.modes[mode].moves):
+        if proof.table is None:
+            has_it, given = has_option_of(proof, move, var(VALUE)), {**point, VALUE: wanted}
+            yield from ((number, choice) for choice in all_choices(move, has_it, given, solve, 0))
+            continue
+        for choice in move.choices(point, MAX_OPTIONS):
+            budget.check()
+            parts = parts_of(move.target)
+            each = (state_value(proof, it.mode, ir.reach(it, choice), budget) for it in parts)
+            if gathered("xor", each) == wanted:
+                yield number, choice

@@ -10,12 +10,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from grundy.engine.findings import Finding
 from grundy.errors import TooManyOptionsError
 from grundy.kernel.arguments.nim_values.value_proof import Periodic, eventually
 from grundy.kernel.arguments.nim_values.value_text import MAX_WINS_TEXT, table_text
-from grundy.kernel.arguments.nim_values.windows import wrong_in_steps
-from grundy.kernel.arguments.outcomes.outcome_proof import WINDOW, scope_of, with_constants
+from grundy.kernel.arguments.nim_values.windows import StepsArgument
+from grundy.kernel.envelope import WINDOW
+from grundy.kernel.scope import scope_of, with_constants
+from grundy.kernel.theorem import Flaw, check
 from grundy.lift.machine import LiftError
 from grundy.lift.problem import Problem
 from grundy.lift.subsets import SubsetRules
@@ -23,8 +24,7 @@ from grundy.limits.budget import Budget
 from grundy.logic.term_printer import show
 from grundy.logic.terms import var
 from grundy.model.views.subtraction import Stepping, stepping_form
-from grundy.results.result import Solution
-from grundy.results.standing import Standing
+from grundy.results.result import Result, Solution
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
 from grundy.rules.watchdog import watching
@@ -43,7 +43,7 @@ class QuickPeriods:
         self._rules: SubsetRules | None = None
         self._chance = random.Random(0)
 
-    def solve(self, game: Game, budget: Budget) -> Finding | None:
+    def solve(self, game: Game, budget: Budget) -> Result | None:
         """Return None if the game is of another kind, or its period is long."""
         if (
             len(game.position) > 1
@@ -57,14 +57,15 @@ class QuickPeriods:
             return None
         if (found := least_period(form, misere=game.misere, has_values=self.has_values)) is None:
             return None
-        if wrong_in_steps(form, *found, misere=game.misere, has_values=self.has_values):
+        theorem = check(StepsArgument(form, *found, game.misere, self.has_values), budget)
+        if isinstance(theorem, Flaw):
             return None
         values, start = np.frombuffer(found[0], dtype=np.uint8).astype(np.int32), found[1]
         table = Periodic((start,), (len(values) - start,), values[:, None])
         wins = show(eventually(var(game.position[0]), values > 0, start))
-        solution = Solution(
+        return Solution(
             game.heading,
-            Standing.PROVED,
+            theorem.standing,
             WINDOW,
             with_constants(scope_of(game.position, True), game.constants_text),
             wins=wins if len(wins) <= MAX_WINS_TEXT else None,
@@ -74,7 +75,6 @@ class QuickPeriods:
             periods=table.periods,
             preperiods=table.starts,
         )
-        return Finding(solution)
 
     def _form(self, game: Game, budget: Budget) -> Stepping | None:
         if self._rules is not None and (chosen := self._chosen(game)) is not None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,12 @@ from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY, USUAL, Numeration
 from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.automata.predicate import Predicate
-from grundy.automata.sets import NotAutomaticError
-from grundy.errors import TooLargeError
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
 from grundy.guesser.automaton_learner import learn
 from grundy.guesser.value_formulas import formulas, repeat_along, stepped
-from grundy.induction.derived_terms import kept_coordinates
-from grundy.kernel.arguments.nim_values.mex import mex_obligations
+from grundy.induction.probes import kept_coordinates
+from grundy.kernel.arguments.nim_values.argument import ValueArgument, claimed_pile_value
+from grundy.kernel.arguments.nim_values.mex import of_graphs, of_statements
 from grundy.kernel.arguments.nim_values.value_proof import (
     GUY_AND_SMITH,
     VALUE,
@@ -28,23 +29,29 @@ from grundy.kernel.arguments.nim_values.value_proof import (
 )
 from grundy.kernel.arguments.nim_values.value_text import table_text
 from grundy.kernel.arguments.nim_values.windows import axes_of, wrong_in_window
-from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, WINDOW
-from grundy.lift.problem import Problem
+from grundy.kernel.envelope import AUTOMATA, WINDOW
+from grundy.kernel.theorem import Flaw
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, eq, ge
 from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, var
+from grundy.methods.nim_values.proved_values import ValuesProved
 from grundy.methods.nim_values.variable_period import guessed_term, with_term
 from grundy.model.ir import IR
 from grundy.model.views.octal_form import Octal, octal_form
+from grundy.portfolio.evidence import Evidence
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError, Search
 from grundy.prover.invariant import find_fault, find_invariants
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.rank_search import rank_every_move
 from grundy.rules.vocabulary import End
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.nim_values import IRValues
+from grundy.solver.octal_values import OctalValues
+from grundy.solver.stores import Dense
 from grundy.solver.value_tables import octal_values
 
 __all__ = ["ValueSearch"]
@@ -53,8 +60,8 @@ NO_PATTERN = "no period, formula or automaton was found that fits the nim-values
 MAX_WINDOW = 1 << 21
 MAX_HEAPS = 1 << 26
 MAX_CELLS = 1 << 17
-STEPS_IN_A_BUDGET = 24  # the table of an octal game stops growing once a step takes longer
-LONG_SECONDS = 3_600
+STEPS_IN_A_HORIZON = 24
+STRATEGY_SECONDS = 3.0
 TABLE_SECONDS = 2.5
 MAX_SPELLED = 200
 MAX_STATES = 50_000
@@ -67,24 +74,94 @@ def _is_automatic(term: Expr) -> bool:
     return False
 
 
-class ValueSearch:
+class ValueSearch(Search):
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self._candidates = goal, _Candidates(goal)
+        self.cost = 0 if goal.needs_values else 4
+
+    def resume(self, budget: Budget) -> ValuesProved | None:
+        goal, candidates, fuel = self.goal, self._candidates, budget.seconds
+        candidates.budget = budget
+        # The table of an octal game stops growing once a step takes this long.
+        candidates.step = fuel / 4 if self.is_long_shot else goal.horizon / STEPS_IN_A_HORIZON
+        try:
+            if proved := self._first_proved():
+                return proved
+        except NoProofError as error:
+            raise self._worded(error) from None
+        self.failure = self._worded(candidates.failure)
+        if (octal := candidates.octal) is not None:
+            self._leave_table(octal.values)
+            self.is_spent = candidates.size > MAX_HEAPS
+            self.needs = 4 * candidates.step if self.is_long_shot else 0
+            self.is_long_shot = True
+        elif budget.seconds < fuel / 2:  # its tables were cut short
+            self.is_long_shot, self.needs = fuel > goal.horizon / 2, fuel
+            raise OutOfTimeError("the time ran out")
+        else:
+            self.is_spent = True
+        return None
+
+    def _first_proved(self) -> ValuesProved | None:
+        goal, claim, candidates = self.goal, self.goal.claim, self._candidates
+        is_hint = claim is not None and claim.is_number and goal.problem.reduction is None
+        hint = claim.lifted.term if claim and claim.lifted and is_hint else None
+        for proof in candidates.proofs(hint):
+            stated = ValueArgument(self._with_statements(proof))
+            if not isinstance(found := goal.check(stated), Flaw):
+                # A few numbers may also have a linear proof, which adds a strategy.
+                is_final = goal.needs_values or goal.problem.ir is None
+                return ValuesProved(
+                    found, (), candidates.words, 0 if is_final else STRATEGY_SECONDS
+                )
+            if found.obligation != "octal-period":  # which may have been guessed too soon
+                raise NoProofError(f"the checker rejected the proof: {found}")
+        return None
+
+    def _with_statements(self, proof: ValueProof) -> ValueProof:
+        """Add those of a short formula and the claim that are right."""
+        claim, statements = self.goal.claim, [{"formula": self._candidates.shorter_formula(proof)}]
+        if claim is not None:
+            said = claim.lifted.term if claim.lifted and proof.has_products else claim.readable
+            statements.append({"formula": claimed_pile_value(claim) if proof.is_of_heaps else None})
+            statements.append({"value" if claim.is_number else "wins": said})
+        for statement in (one for one in statements if None not in one.values()):
+            stated = replace(proof, **statement)  # type: ignore[arg-type]
+            solve = partial(ValueArgument(stated).solve, budget=self.goal.budget)
+            with suppress(NotAutomaticError, TooLargeError):
+                if all(solve(it.condition) is None for it in of_statements(stated)):
+                    proof = stated
+        return proof
+
+    def _worded(self, failure: NoProofError) -> NoProofError:
+        if self.goal.game.heaps and not self.goal.needs_values:
+            return type(failure)(f"it is a sum of one-pile games; for one pile, {failure}")
+        return failure
+
+    def _leave_table(self, values: NDArray[np.uint16]) -> None:
+        goal = self.goal
+        if not (goal.problem.reduction or goal.problem.wheres):
+            table = Dense(values.astype(np.int16), has_values=True)
+            shown = table.cells if goal.wants_values else None
+            goal.evidence = Evidence(goal.problem, len(table.cells) - 1, table.codes, None, shown)
+            goal.is_table_final = True
+
+
+class _Candidates:
     """`words` describes the latest candidate, and `failure` says why there are no more."""
 
-    def __init__(self, problem: Problem, budget: Budget, chosen: Numeration | None = None) -> None:
-        rules, reduction = problem.rules, problem.reduction
-        ir = reduction.pile if reduction else rules
-        if not isinstance(ir, IR):
-            raise NoProofError(
-                "nim-values of any number of piles are proved only for sums of one-pile games"
-            )
-        if problem.game.passes:
-            raise NoProofError("nim-values do not apply where a player may move again")
-        self.problem, self.ir, self.budget, self.chosen = problem, ir, budget, chosen
+    def __init__(self, goal: Goal) -> None:
+        problem = goal.problem
+        ir = problem.reduction.pile if problem.reduction else problem.view(IR)
+        assert ir is not None
+        self.problem, self.ir, self.budget, self.chosen = problem, ir, goal.budget, goal.numeration
         self.words: str | None = None
-        self.failure = NO_PATTERN
-        self.computed: NDArray[np.uint16] | None = None  # the values of an octal game from 0 on
+        self.failure: NoProofError = NoPatternError(NO_PATTERN)
+        self.octal: OctalValues | None = None
+        self.size, self.step = 0, 0.0  # of that table
+        self._periods: set[tuple[int, int]] = set()
 
-    def candidates(self, claim: Expr | None = None) -> Iterator[ValueProof]:
+    def proofs(self, claim: Expr | None = None) -> Iterator[ValueProof]:
         """Yield proofs for the checker. It accepts each, but for a period guessed too soon."""
         ir, proof = self.ir, self._without_values()
         if self.chosen is None and not self.problem.reduction:
@@ -108,11 +185,10 @@ class ValueSearch:
                 assert guess.numeration
                 decider = decider_for(guess.numeration, self.budget, MAX_STATES)
                 if all(
-                    decider.solve(obligation.violation) is None
-                    for obligation in mex_obligations(guess)
+                    decider.solve(obligation.condition) is None for obligation in of_graphs(guess)
                 ):
                     yield guess
-            self.failure = (
+            self.failure = NoProofError(
                 "a pattern fits the table of nim-values, but it is wrong or too large to prove"
             )
 
@@ -204,19 +280,24 @@ class ValueSearch:
 
     def _octal(self, form: Octal) -> Iterator[Periodic]:
         """The checker goes on from where the table ends, so a guess need not wait for more."""
-        computed, size = octal_values(self.ir, form, self.budget), max(2_048, 4 * form.start)
-        seconds, tried = min(self.budget.seconds, LONG_SECONDS) / STEPS_IN_A_BUDGET, set()
-        with suppress(OutOfTimeError, TooLargeError):
-            while size <= MAX_HEAPS:
-                computed.extend(size, self.budget.within(seconds))
-                if (found := repeat_along(computed.values, parts=8)) and found not in tried:
-                    tried.add(found)
+        if self.octal is None:
+            self.octal = octal_values(self.ir, form, self.budget)
+            self.size = max(2_048, 4 * form.start)
+        computed = self.octal
+        with suppress(OutOfTimeError):
+            while self.size <= MAX_HEAPS:
+                try:
+                    computed.extend(self.size, self.budget.within(self.step))
+                except TooLargeError:
+                    self.size = 2 * MAX_HEAPS
+                found = repeat_along(computed.values, parts=8)
+                if found and found not in self._periods:
+                    self._periods.add(found)
                     listed = computed.values[: sum(found), None].astype(np.int32)
                     yield Periodic(found[:1], found[1:], listed)
-                size += size // (1 if size < 1 << 16 else 4)
-        self.computed = computed.values
-        self.failure = (
-            f"no period of the nim-values shows among the first {len(self.computed):,} heaps"
+                self.size += self.size // (1 if self.size < 1 << 16 else 4)
+        self.failure = NoPatternError(
+            f"no period of the nim-values shows among the first {len(computed.values):,} heaps"
         )
 
     def _guesses(self, proof: ValueProof, claim: Expr | None) -> Iterator[ValueProof]:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from grundy.errors import NoProofError
 from grundy.guesser.derived import remainders
 from grundy.guesser.pieces import piecewise
 from grundy.induction.derived_terms import SIDES
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import PRODUCTS
+from grundy.kernel.envelope import PRODUCTS
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds, values
 from grundy.logic.conditions import all_of, eq, ge, gt
@@ -17,7 +18,7 @@ from grundy.logic.terms import Expr, var
 from grundy.model.ir import Goto, Move
 from grundy.prover.goals import plays_for
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.solver.value_tables import box_values
 
 __all__ = ["guessed_term", "with_term"]

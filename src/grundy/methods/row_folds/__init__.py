@@ -1,1 +1,37 @@
-"""x"""
+"""Who wins a row, from one fold over its cells or gaps."""
+
+from grundy.kernel.domains import Domain
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import Conjecture, Method, Refusal, Search, register
+
+__all__ = ["RowFolds"]
+
+
+@register
+class RowFolds(Method):
+    name = "row-folds"
+    purpose = "who wins a Row"
+
+    def probe(self, goal: Goal) -> float | Refusal | None:
+        if goal.domain is not Domain.OUTCOME or goal.game.is_numeric:
+            return None
+        from grundy.model.views.row import RowRules
+
+        if reason := goal.problem.refusal(RowRules):
+            return Refusal(reason)
+        if goal.problem.view(RowRules) is None:
+            return None
+        return 8
+
+    def searches(self, goal: Goal) -> list[Search]:
+        from grundy.methods.row_folds.search import RowSearch
+
+        return [RowSearch(goal)]
+
+    def conjecture(self, goal: Goal) -> Conjecture | None:
+        game = goal.game
+        if len(game.position) > 1 or not game.collections or game.is_open:
+            return None
+        from grundy.methods.row_folds.search import conjectured_fold
+
+        return conjectured_fold(goal)

@@ -9,7 +9,7 @@ from grundy.logic.arithmetic import add, mul, sub
 from grundy.logic.conditions import all_of, eq, ge, gt, ne
 from grundy.logic.substitution import slope, substitute
 from grundy.logic.terms import Expr, var
-from grundy.methods.row_folds.search import row_move
+from grundy.methods.row_folds.play import row_move
 from grundy.model.ir import Goto, Loop, Move
 from grundy.model.views.row import LENGTH, OWN, PLACE, RowMove, near
 from grundy.prose.blocks import Block, Heading, Items, code, renamed
@@ -139,7 +139,7 @@ def _example(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
     with suppress(*UNDECIDED):
         for cells in rows:
             state = (cells, *proof.rules.modes[0].extras)
-            if (found := row_move(proof, state, reasoner.budget)) and isinstance(found[1], tuple):
-                before, after = (described(proof.pattern, it) for it in (cells, found[1][0]))
+            if isinstance(found := row_move(proof, state, reasoner.budget), tuple):
+                before, after = (described(proof.pattern, it) for it in (cells, found[0]))
                 yield f"For example, {before}. One move on, {after}."
                 return

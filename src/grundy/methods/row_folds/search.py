@@ -1,37 +1,42 @@
-"""Games on a `Row`: finding a pattern in one total, proving it, and playing by it."""
+"""Finding one fold that says who wins a `Row`, and a proof of it."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from grundy.automata.decider import decider_for
-from grundy.automata.numeration import BINARY
-from grundy.kernel.arguments.row_folds.row_obligations import (
-    NO_END,
-    NO_MOVE,
-    SEEN,
-    TOTAL,
-    WITNESS,
-    find_row_flaw,
-    mends,
-)
+from grundy.errors import NoProofError
+from grundy.kernel.arguments.row_folds.argument import RowArgument
 from grundy.kernel.arguments.row_folds.row_proof import RowPattern, RowProof
+from grundy.kernel.theorem import Flaw
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
+from grundy.methods.row_folds.play import row_move
 from grundy.methods.row_folds.row_guesses import orders_of, row_patterns
-from grundy.model.ir import Fault, Goto
-from grundy.model.views.row import LENGTH, RowRules, window
-from grundy.prover.oracle import NoProofError
+from grundy.model.views.row import RowRules
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import Conjecture, NoPatternError, Search
+from grundy.portfolio.proved import Proved
 from grundy.results.outcome import Outcome
 from grundy.rules.states import Option, State
 from grundy.solver.tabulator import Tabulator
 
-__all__ = ["NO_PATTERN", "guess_row", "prove_row", "row_move"]
+if TYPE_CHECKING:
+    from grundy.programs.plans import Plan
+    from grundy.prose.blocks import Block
+
+__all__ = ["RowSearch", "conjectured_fold"]
 
 NO_PATTERN = "no total of the cells or the gaps fits the table"
 SAMPLE_SECONDS = 3.0
 FEW_ROWS = 60
 MAX_PATTERNS = 3
+# What to try in place of a proof's choices, by the obligation that fails.
+REPAIRS: dict[str, tuple[dict[str, Any], ...]] = {
+    "ranked": ({"is_from_left": True}, {"is_by_sum": True}),
+    "win-served": ({"shift": -1}, {"shift": 1}),
+}
 
 
 def _samples(tabulator: Tabulator, budget: Budget) -> dict[tuple[int, ...], bool]:
@@ -55,57 +60,70 @@ def _samples(tabulator: Tabulator, budget: Budget) -> dict[tuple[int, ...], bool
     return {row: outcome is Outcome.WIN for row, outcome in known.items()}
 
 
-def guess_row(tabulator: Tabulator, budget: Budget) -> RowPattern | None:
-    game = tabulator.problem.game
-    if len(game.position) > 1:
+def _shared_samples(goal: Goal, budget: Budget) -> dict[tuple[int, ...], bool]:
+    return goal.shared(_samples, partial(_samples, goal.tabulator, budget))
+
+
+def conjectured_fold(goal: Goal) -> Conjecture | None:
+    wins = _shared_samples(goal, goal.budget)
+    if not wins or (pattern := next(row_patterns(wins), None)) is None:
         return None
-    return next(row_patterns(wins), None) if (wins := _samples(tabulator, budget)) else None
+    return Conjecture(pattern.text(goal.game.position[0]), "False", partial(_outcome, pattern))
 
 
-def prove_row(tabulator: Tabulator, rules: RowRules, budget: Budget) -> RowProof:
-    """Try the patterns that fit some short rows, or raise NoProofError."""
-    game, failure = tabulator.problem.game, NO_PATTERN
-    wins = _samples(tabulator, budget)
-    for pattern in itertools.islice(row_patterns(wins), MAX_PATTERNS) if wins else ():
-        orders = [pattern.order] if pattern.order else [None, *orders_of(wins)[:1]]
+def _outcome(pattern: RowPattern, position: State) -> Outcome:
+    return Outcome.WIN if pattern.total(position[0]) else Outcome.LOSS
+
+
+class RowProved(Proved[RowArgument]):
+    def move(self, problem: Problem, state: State, budget: Budget) -> Option | None:
+        return row_move(self.argument.proof, state, budget)
+
+    def explanation(self, budget: Budget) -> "Iterable[Block]":
+        from grundy.methods.row_folds.explain import of_row
+        from grundy.prose.reasoner import Reasoner
+
+        return of_row(self.argument.proof, Reasoner(budget, ["i"]))
+
+    def plan(self) -> "Plan":
+        from grundy.methods.row_folds.program import plan_of
+
+        return plan_of(self.argument)
+
+
+class RowSearch(Search):
+    """It tries the patterns that fit some short rows."""
+
+    cost = 8
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal = goal
+
+    def resume(self, budget: Budget) -> RowProved:
+        failure: NoProofError = NoPatternError(NO_PATTERN)
+        for proof in self._drafts(_shared_samples(self.goal, budget)):
+            repairs = {name: [*changes] for name, changes in REPAIRS.items()}
+            while isinstance(found := self.goal.check(RowArgument(proof)), Flaw):
+                budget.check()
+                if not repairs.get(found.obligation):
+                    break
+                proof = replace(proof, **repairs[found.obligation].pop(0))
+            else:
+                return RowProved(found)
+            failure = NoProofError(
+                f"a total fits the table, but it could not be ruled out that {found.failure}"
+            )
+        raise failure
+
+    def _drafts(self, wins: dict[tuple[int, ...], bool]) -> Iterator[RowProof]:
+        game, rules = self.goal.game, self.goal.problem.view(RowRules)
+        assert rules is not None
+        if not wins:
+            return
         seen = {len(row) % 2 for row in wins}
         parities = [None, *seen] if len(seen) == 1 else [None]
-        for order, parity in itertools.product(orders, parities):
-            proof = RowProof(game.name, game.constants_text, rules, pattern, order, 0, False)
-            proof = replace(proof, parity=parity)
-            changes: dict[str, list[dict[str, Any]]] = {
-                NO_END: [{"is_from_left": True}, {"is_by_sum": True}],
-                NO_MOVE: [{"shift": -1}, {"shift": 1}],
-            }
-            while changes.get(flaw := find_row_flaw(proof, budget) or ""):
-                proof = replace(proof, **changes[flaw].pop(0))
-            if not flaw:
-                return proof
-            failure = f"a total fits the table, but it could not be ruled out that {flaw}"
-    raise NoProofError(failure)
-
-
-def row_move(proof: RowProof, state: State, budget: Budget) -> tuple[Outcome, Option | None] | None:
-    """Return the outcome and a winning move, or None if the proof does not cover the row."""
-    cells, modes = state[0], proof.rules.modes
-    mode = proof.rules.mode_of(state)
-    is_ordered = proof.order is None or proof.order.holds(cells)
-    if mode is None or not is_ordered or proof.parity not in (None, len(cells) % 2):
-        return None
-    if not (total := proof.pattern.total(cells)):
-        return Outcome.LOSS, None
-    modulus = proof.pattern.modulus
-    witness = next(
-        place
-        for place, share in proof.pattern.shares(cells).items()
-        if (share % modulus if modulus else share ^ total < share)
-    )
-    given = {LENGTH: len(cells), WITNESS: witness, TOTAL: total, **window(cells, witness, SEEN)}
-    for it in (it for it in mode.moves if isinstance(it.move.target, Goto)):
-        if (found := decider_for(BINARY, budget).solve(mends(proof, it), given)) is not None:
-            counters = {counter: found.get(counter, 0) for counter, _ in it.move.loops}
-            seen = {LENGTH: len(cells), **window(cells, witness + proof.shift)}
-            option = it.option(cells, {**seen, **counters}, modes)
-            assert not isinstance(option, Fault)
-            return Outcome.WIN, option
-    return Outcome.WIN, None
+        for pattern in itertools.islice(row_patterns(wins), MAX_PATTERNS):
+            orders = [pattern.order] if pattern.order else [None, *orders_of(wins)[:1]]
+            for order, parity in itertools.product(orders, parities):
+                about = game.name, game.constants_text, rules
+                yield RowProof(*about, pattern, order, 0, False, parity=parity)

@@ -1,4 +1,4 @@
-"""Proofs of scores: by induction over the rules, and by the repeat in the lights' sweep."""
+"""A proof of scores in words."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from grundy.kernel.arguments.scores.score_proof import ScoreProof
 from grundy.logic.conditions import all_of
 from grundy.logic.terms import Expr, is_linear
 from grundy.model.ir import Goto, Move, mapped
-from grundy.prose.blocks import Block, Heading, Items, bare, code
+from grundy.prose.blocks import Block, Heading, bare, code
 from grundy.prose.deciders_text import of_products
 from grundy.prose.phrases import (
     capped,
@@ -20,9 +20,8 @@ from grundy.prose.phrases import (
 )
 from grundy.prose.reasoner import Reasoner
 from grundy.prose.termination import why_play_ends
-from grundy.results.standing import Certificate
 
-__all__ = ["of_lights", "of_scores"]
+__all__ = ["of_scores"]
 
 
 def of_scores(proof: ScoreProof, reasoner: Reasoner) -> Iterator[Block]:
@@ -82,35 +81,3 @@ def of_scores(proof: ScoreProof, reasoner: Reasoner) -> Iterator[Block]:
     )
     if not is_linear(*ir.terms, *proof.terms):
         yield from of_products(ir, proof.terms, proof.constants)
-
-
-def of_lights(certificate: Certificate) -> Iterator[Block]:
-    p, repeat = certificate["p"], certificate["repeat"]
-    step, period, rise = repeat["step"], repeat["period"], repeat["rise"]
-    change = (
-        f"changes his mind about the blocks that start at i - {p} and i - {p - 1}. That toggles "
-        f"only the lights i - {p} and i, costs at most 2, and saves at least {p}"
-        if p > 1
-        else "changes his mind about block i, which costs at most 1 and saves i"
-    )
-    yield Heading("Strategy")
-    yield (
-        f"Bob works from the right, and turns off every light above {p}; only the first block is a "
-        "real choice. Alice knows this, so her lights decide which of the others he toggles."
-    )
-    yield Heading("Proof")
-    yield Items(
-        [
-            f"Some best reply leaves no light i > {p} on. If one is on, Bob {change}.",
-            f"That forces every block but the first. Going from the right, light j + {p - 1} is "
-            "under block j and blocks that are already fixed, so Alice can force either choice.",
-            f"So Alice plays alone, and needs to remember only the last {p - 1} forced choices: "
-            f"one of {2 ** (p - 1):,} windows w. Let V(k, w) be the most that she gets from the "
-            f"first k + {p} lights. V(k + 1) follows from V(k) by a rule that is the same for "
-            "each k, and adding a constant to V(k) adds it to V(k + 1).",
-            f"Computing V gives {code(f'V({step + period}, w) == V({step}, w) + {rise}')} for "
-            f"every window. By induction, from n = {step + p} on, {period} more lights score "
-            f"{rise} more. The smaller n were computed, and all agree with the formula.",
-        ],
-        is_numbered=True,
-    )

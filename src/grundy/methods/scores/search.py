@@ -1,110 +1,97 @@
 """Guessing the score of every state from a table, and proving it by induction."""
 
-import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from grundy.errors import GrundyError, TooLargeError
-from grundy.guesser.derived import remainders
-from grundy.guesser.features import length
-from grundy.guesser.pieces import piecewise
-from grundy.guesser.value_formulas import formulas
-from grundy.kernel.arguments.scores.argument import find_flaw
-from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_proof, worth, written
-from grundy.lift.problem import Problem
+from grundy.errors import GrundyError, NoProofError, TooLargeError
+from grundy.guesser.score_formulas import ScoreTable, guess_score
+from grundy.kernel.arguments.scores.argument import ScoreArgument
+from grundy.kernel.arguments.scores.score_proof import ScoreProof, worth
+from grundy.kernel.induction_steps import Play
+from grundy.kernel.theorem import Flaw
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arithmetic import mul
-from grundy.logic.arrays import Columns, holds, values
+from grundy.logic.arrays import holds
 from grundy.logic.conditions import all_of, eq, gt, ne
 from grundy.logic.sample_points import select
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear
-from grundy.model.ir import IR, Goto
+from grundy.methods.scores.play import ScoresProved
+from grundy.model.ir import IR, Goto, Move
 from grundy.portfolio.evidence import first_side, next_side
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import DisprovedError, NoPatternError, Search
 from grundy.prover.goals import plays_for
 from grundy.prover.invariant import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.oracle import NoProofError, Oracle
+from grundy.prover.oracle import Oracle
 from grundy.prover.rank_search import rank_every_move
 from grundy.solver.minimax import Minimax
 
-__all__ = ["NO_PATTERN", "Scores", "guess", "prove"]
+__all__ = ["ScoreSearch"]
 
 ROUNDS = 4
 TABLE_SECONDS = 4.0
-SHORT = 12.0
 NO_PATTERN = "no short formula was found that fits the table of scores"
 
 
-class Scores(NamedTuple):
-    columns: Columns
-    known: NDArray[Any]
+class ScoreSearch(Search):
+    cost = 10
 
-    def agree(self, term: Expr) -> bool:
-        return np.array_equal(values(term, self.columns), self.known)
+    def __init__(self, goal: Goal) -> None:
+        ir, claim = goal.problem.ir, goal.claim
+        assert ir is not None
+        self.goal, self.ir = goal, ir
+        self._claim = claim.lifted.term if claim and claim.lifted and claim.is_number else None
 
-    def within(self, kept: NDArray[np.bool_]) -> "Scores":
-        return Scores(select(self.columns, kept), self.known[kept])
-
-
-def guess(scores: Scores, hints: Sequence[Expr], budget: Budget) -> Expr | None:
-    """Return the shortest term that is found to fit; the scores must be whole."""
-    columns, known = scores
-    if not len(known) or known.dtype == object:
-        return None if len(known) else 0
-    found = [it.term for it in itertools.islice(formulas(columns, known, budget), 3)]
-    if min(map(length, found), default=SHORT) >= SHORT:
-        found += [it for it in [piecewise(columns, known, hints, budget)] if it is not None]
-    if not found and len(kinds := np.unique(known)) < 128:
-        for term in remainders(columns, np.searchsorted(kinds, known).astype(np.int8)):
-            widened = {**columns, "_rest": values(term, columns)}
-            if (fitted := piecewise(widened, known, hints, budget)) is not None:
-                found.append(substitute(fitted, {"_rest": term}))
-    return min(found, key=length, default=None)
-
-
-def prove(problem: Problem, minimax: Minimax, claim: Expr | None, budget: Budget) -> ScoreProof:
-    """Return a checked proof, which states the claim if that is right. Raises NoProofError."""
-    ir, game = problem.ir, problem.game
-    assert ir is not None
-    oracle = Oracle(ir, budget, has_products=True)
-    if oracle.find(problem.starts) is None:
-        raise GrundyError(f"no position of {game.heading} meets `where`")
-    invariants = find_invariants(oracle, problem.starts)
-    if found := find_fault(oracle, invariants):
-        raise NoProofError(
-            f"{game.function.__code__.co_filename}, line {found[2].line} may fail, and it could "
-            "not be shown that play never gets there"
-        )
-    if (ranks := rank_every_move(oracle, invariants)) is None:
-        raise NoProofError("it could not be shown that play always ends")
-    failure = NO_PATTERN
-    for terms in _guesses(ir, invariants, minimax, claim, budget):
-        failure = "a formula fits the table of scores, but fails beyond it"
-        with suppress(BrokenError):
-            for mode, move in ir.moves():
-                better = all_of((move.is_legal, gt(worth(ir, terms, move), terms[mode])))
-                if (point := oracle.find(invariants[mode], better)) is not None:
-                    raise BrokenError(mode, point)
-            plays = plays_for(
-                oracle,
-                invariants,
-                lambda mode, move: eq(worth(ir, terms, move), terms[mode]),  # noqa: B023
-                may_be_stuck=True,
+    def resume(self, budget: Budget) -> ScoresProved:
+        goal, ir, starts = self.goal, self.ir, self.goal.problem.starts
+        oracle = Oracle(ir, budget, has_products=True)
+        if oracle.find(starts) is None:
+            raise GrundyError(f"no position of {goal.game.heading} meets `where`")
+        invariants = find_invariants(oracle, starts)
+        if found := find_fault(oracle, invariants):
+            raise NoProofError(
+                f"{goal.game.function.__code__.co_filename}, line {found[2].line} may fail, and it "
+                "could not be shown that play never gets there"
             )
+        if (ranks := rank_every_move(oracle, invariants)) is None:
+            raise NoProofError("it could not be shown that play always ends")
+        minimax = goal.shared(Minimax, partial(Minimax, goal.problem.runner))
+        failure: NoProofError = NoPatternError(NO_PATTERN)
+        for terms in _guesses(ir, invariants, minimax, self._claim, budget):
+            try:
+                plays = _best_plays(oracle, invariants, terms)
+            except BrokenError:
+                failure = DisprovedError("a formula fits the table of scores, but fails beyond it")
+                continue
             value = substitute(terms[0], ir.initial)
-            if claim is not None and oracle.find(problem.starts, ne(claim, value)) is None:
-                value = claim
+            if self._claim is not None and oracle.find(starts, ne(self._claim, value)) is None:
+                value = self._claim
             parts = terms, tuple(invariants), tuple(rank.win for rank in ranks), plays
-            proof = ScoreProof(game.name, game.constants_text, ir, problem.starts, value, *parts)
-            if (flaw := find_flaw(read_proof(written(proof)), budget)) is None:
-                return proof
-            failure = f"the checker rejected the proof: {flaw}"
-    raise NoProofError(failure)
+            proof = ScoreProof(goal.game.name, goal.game.constants_text, ir, starts, value, *parts)
+            if not isinstance(theorem := goal.check(ScoreArgument(proof)), Flaw):
+                return ScoresProved(theorem)
+            failure = NoProofError(f"the checker rejected the proof: {theorem}")
+        raise failure
+
+
+def _best_plays(
+    oracle: Oracle, invariants: Sequence[Expr], terms: tuple[Expr, ...]
+) -> tuple[tuple[Play, ...], ...]:
+    """Return moves that are worth each score. Raises BrokenError where a score is wrong."""
+    ir = oracle.ir
+    for mode, move in ir.moves():
+        better = all_of((move.is_legal, gt(worth(ir, terms, move), terms[mode])))
+        if (point := oracle.find(invariants[mode], better)) is not None:
+            raise BrokenError(mode, point)
+
+    def is_best(mode: int, move: Move) -> Expr:
+        return eq(worth(ir, terms, move), terms[mode])
+
+    return plays_for(oracle, invariants, is_best, may_be_stuck=True)
 
 
 def _guesses(
@@ -124,7 +111,7 @@ def _guesses(
                 budget.check()
                 return
             if (term := terms[mode]) is None or not scores.agree(term):
-                terms[mode] = guess(scores, hints, budget)
+                terms[mode] = guess_score(scores, hints, budget)
         for mode in filter(ir.is_pass, range(len(terms))):
             target = ir.modes[mode].moves[0].target
             term = terms[target.mode] if isinstance(target, Goto) else None
@@ -138,7 +125,7 @@ def _guesses(
 
 def _table(
     ir: IR, mode: int, invariant: Expr, side: int, minimax: Minimax, budget: Budget
-) -> Scores:
+) -> ScoreTable:
     grid = np.indices([side] * len(ir.variables)).reshape(len(ir.variables), -1)
     columns = dict(zip(ir.variables, grid, strict=True))
     for name in ir.initial:  # it may be negative
@@ -146,4 +133,4 @@ def _table(
         columns[name] = columns[name] - side // 2 * is_signed
     kept = select(columns, holds(invariant, columns))
     points = (dict(zip(kept, row, strict=True)) for row in np.stack([*kept.values()], 1).tolist())
-    return Scores(kept, np.array([minimax.value(ir.state(mode, p), budget) for p in points]))
+    return ScoreTable(kept, np.array([minimax.value(ir.state(mode, p), budget) for p in points]))

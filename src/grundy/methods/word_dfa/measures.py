@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 
+from grundy.errors import NoProofError
 from grundy.kernel.arguments.word_dfa.word_proof import (
     DECISIVE,
     OF_LETTERS,
@@ -14,7 +15,6 @@ from grundy.kernel.arguments.word_dfa.word_proof import (
 )
 from grundy.limits.budget import Budget
 from grundy.model.views.word import Located, WordRules
-from grundy.prover.oracle import NoProofError
 from grundy.results.outcome import Outcome
 
 __all__ = ["Descent", "ranks_for"]

@@ -59,7 +59,7 @@ def word_source(dfa: DFA, alphabet: Alphabet, to: str, header: Sequence[str], wo
     letters = "".join(filter(None, alphabet))
     if not all("!" <= letter <= "~" for letter in letters):
         raise TooLargeError("a program reads only letters that are visible and in ASCII")
-    others = [-1] * (None not in alphabet)
+    others = [] if None in alphabet else [-1]
     rows = [
         ", ".join(map(str, [*steps, *others, _ENDS[outcome]]))
         for steps, outcome in zip(*dfa, strict=True)

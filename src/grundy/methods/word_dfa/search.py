@@ -1,4 +1,4 @@
-"""Games on a word: learning automata for them, and playing by those."""
+"""Learning DFAs for a game on a word, from its short words."""
 
 import itertools
 import random
@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from grundy.errors import RulesError, TooLargeError, TooManyOptionsError
-from grundy.kernel.arguments.word_dfa.word_obligations import word_violation
+from grundy.errors import NoProofError, RulesError, TooLargeError, TooManyOptionsError
+from grundy.kernel.arguments.word_dfa.argument import WordArgument
 from grundy.kernel.arguments.word_dfa.word_proof import (
     DECISIVE,
     DFA,
@@ -18,27 +18,27 @@ from grundy.kernel.arguments.word_dfa.word_proof import (
     symbols_of,
 )
 from grundy.kernel.arguments.word_dfa.word_starts import uncovered_word
+from grundy.kernel.theorem import Flaw, check
 from grundy.lift.problem import Problem
-from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.methods.word_dfa.dfa_learner import learn_dfa
 from grundy.methods.word_dfa.measures import Descent, ranks_for
+from grundy.methods.word_dfa.play import WordsProved, rank_falls, word_outcome
 from grundy.model.ir import Fault
-from grundy.model.views.word import Located, WordRules, spelled
-from grundy.portfolio.evidence import NOTHING
-from grundy.prover.oracle import NoProofError
+from grundy.model.views.word import Located, WordRules
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
-from grundy.rules.states import LEFT_BY, Option, State, describe
+from grundy.rules.states import Option, State, describe
+from grundy.rules.typed_equality import make_state
 from grundy.solver.reference import Reference
-from grundy.solver.tabulator import Tabulator
 
-__all__ = ["among_short_words", "prove_word", "word_move", "word_outcome"]
+__all__ = ["WordSearch"]
 
 NO_PATTERN = "no small automaton fits the short words"
 HURRIED_SOLVED = 4_000
 LEARNING_SECONDS = 4.0
-TRYING_SECONDS = 0.5
 MAX_LENGTH = 40
 MAX_SOLVED = 60_000
 SHORT_WORDS = 1_500
@@ -65,8 +65,7 @@ class _Samples:
     def outcome(self, root: State) -> Outcome:
         if root not in self.options:
             self._explore(root)
-            self.reference.solve([root] * (root not in self.failing), MAX_SOLVED)
-        elif root not in self.failing and root not in self.reference.outcomes:
+        if root not in self.failing and root not in self.reference.outcomes:
             self.reference.solve([root], MAX_SOLVED)
         return self.reference.outcome(root)
 
@@ -75,19 +74,22 @@ class _Samples:
         failed: list[Option] = []
         for state in (queue := [root]):  # grows as it is read
             if state in self.options:
-                failed += [state] * (state in self.failing)
+                if state in self.failing:
+                    failed.append(state)
                 continue
             self.budget.tick("solving short words")
             if len(self.options) > self.most or len(state[0]) > MAX_LENGTH:
-                raise NoProofError(NO_PATTERN)
+                raise NoPatternError(NO_PATTERN)
             try:
                 options = self.runner.options(state) if self.rules.locate(state) else None
             except RulesError:
                 options = None
             self.options[state] = options or []
-            failed += [state] * (options is None)
+            if options is None:
+                failed.append(state)
             for option in (it for it in options or () if isinstance(it, tuple)):
-                queue += [option] * (option not in parents)
+                if option not in parents:
+                    queue.append(option)
                 parents[option].append(state)
         self.failing.update(failed)
         for one in failed:  # grows as it is read
@@ -112,7 +114,7 @@ class _Samples:
         near = (it for it in map(rules.locate, self.mistaken) if it and it.mode == mode)
         tests = [tuple(symbols_of(rules, state)) for state in (*self._tests(mode), *near)]
         if (dfa := learn_dfa(symbol_count(letters, len(marks)), outcome, tests)) is None:
-            raise NoProofError(NO_PATTERN)
+            raise NoPatternError(NO_PATTERN)
         return dfa
 
     def _spelled_by(self, mode: int, symbols: tuple[int, ...]) -> Located | None:
@@ -183,43 +185,13 @@ class _Samples:
         def as_aim(state: State) -> Outcome:
             if (outcome := self.outcome(state)) is not Outcome.LOSS:
                 return outcome
-            falls = all(_falls(proof, state, option) for option in self.options[state])
+            falls = all(rank_falls(proof, state, option) for option in self.options[state])
             return outcome if falls else Outcome.UNKNOWN
 
         solved = [state for state in self.options if state in self.reference.outcomes]
         if all(as_aim(state) is self.outcome(state) for state in solved[-MAX_RANKED:]):
             return proof
         return replace(proof, aims=tuple(self.dfa(mode, as_aim) for mode in modes))
-
-
-def prove_word(
-    problem: Problem, rules: WordRules, budget: Budget, *, is_hurried: bool = False
-) -> WordProof:
-    """Return a proof that covers every start, or raise NoProofError."""
-    samples, seconds = _Samples(problem, rules, budget), LEARNING_SECONDS
-    if is_hurried:
-        samples.most = HURRIED_SOLVED
-    for _ in range(MAX_GUESSES):
-        samples.budget = samples.reference.budget = allowed = budget.within(seconds)
-        try:
-            proof, seconds = samples.guess(problem.game), allowed.seconds
-        except (OutOfTimeError, TooManyOptionsError):
-            raise NoProofError(NO_PATTERN) from None
-        if (word := uncovered_word(problem, proof, budget)) is not None:
-            raise NoProofError(
-                f"play from {describe(problem.game, (word,))} may meet an error, or a number that "
-                "is no place in the word; say with `where` which words count"
-            )
-        if (violation := samples.sampled_violation(proof) or word_violation(proof, budget)) is None:
-            return proof
-        failure, state = violation
-        with suppress(RulesError):
-            options = problem.runner.options(state)
-            samples.mistaken += [state, *(it for it in options if isinstance(it, tuple))]
-            _require_no_fault(rules, state)
-    raise NoProofError(
-        f"an automaton fits the short words, but {failure}, at {describe(problem.game, state)}"
-    )
 
 
 def _require_no_fault(rules: WordRules, state: State) -> None:
@@ -230,58 +202,48 @@ def _require_no_fault(rules: WordRules, state: State) -> None:
                 raise NoProofError(f"line {move.line} cannot be followed: {move.target.problem}")
 
 
-def among_short_words(
-    tabulator: Tabulator, claim: Statement, budget: Budget
-) -> tuple[str, tuple[State, Outcome] | None]:
-    """Return the words on which a claim was tried, and the first start at which it is wrong."""
-    problem, scope = tabulator.problem, NOTHING
-    assert problem.word_rules
-    alphabet, allowed = problem.word_rules.alphabet, budget.within(TRYING_SECONDS)
-    letters = spelled(alphabet, range(len(alphabet)))
-    for size in range(MAX_LENGTH):
-        if len(letters) ** size > SHORT_WORDS or allowed.seconds <= 0:
-            break
-        words = (("".join(word),) for word in itertools.product(letters, repeat=size))
-        starts = [*filter(problem.is_start, words)]
-        outcomes = tabulator.solve([*map(problem.runner.start, starts)], allowed)
-        for start, outcome in zip(starts, outcomes, strict=True):
-            if outcome is Outcome.UNKNOWN:
-                return scope, None
-            if claim.holds(start) != (outcome is Outcome.WIN):
-                return scope, (start, outcome)
-        if starts or scope != NOTHING:
-            which = "starts among the words" if problem.wheres else "words"
-            scope = f"the {which} of {', '.join(map(repr, letters))} up to length {size}"
-    return scope, None
+class WordSearch(Search):
+    """Each step is one guess; where that is wrong, the next one learns from it."""
 
+    cost = 10
 
-def _falls(proof: WordProof, state: State, option: Option) -> bool:
-    if not isinstance(option, tuple):
-        return True
-    old, new = proof.rules.locate(state), proof.rules.locate(option)
-    if old is None or new is None or not {proof.at(old), proof.at(new)} <= {*DECISIVE}:
-        return False
-    before, after = (proof.ranks[it.mode][proof.at(it)] for it in (old, new))
-    return before.measures == after.measures and after.of(new) < before.of(old)
+    def __init__(self, goal: Goal) -> None:
+        rules = goal.problem.view(WordRules)
+        assert rules is not None
+        self.goal, self.rules, self._guesses = goal, rules, 0
+        self._samples = _Samples(goal.problem, rules, goal.budget)
+        self._seconds = LEARNING_SECONDS
+        if goal.is_hurried:
+            self._samples.most = HURRIED_SOLVED
 
+    def resume(self, budget: Budget) -> WordsProved | None:
+        goal, samples = self.goal, self._samples
+        samples.budget = samples.reference.budget = allowed = budget.within(self._seconds)
+        try:
+            proof, self._seconds = samples.guess(goal.game), allowed.seconds
+        except (OutOfTimeError, TooManyOptionsError):
+            raise NoPatternError(NO_PATTERN) from None
+        if (word := uncovered_word(goal.problem, proof, budget)) is not None:
+            raise NoProofError(
+                f"play from {describe(goal.game, (word,))} may meet an error, or a number that "
+                "is no place in the word; say with `where` which words count"
+            )
+        if (mistake := samples.sampled_violation(proof)) is None:
+            found = check(WordArgument(proof), budget, goal.problem)
+            if not isinstance(found, Flaw):
+                return WordsProved(found)
+            if not found.witness:
+                raise NoProofError(f"the checker rejected the proof: {found}")
+            mistake = found.failure, make_state([*found.witness.values()])
+        self._learn_from(*mistake)
+        return None
 
-def word_outcome(proof: WordProof, option: Option) -> Outcome:
-    if not isinstance(option, tuple):
-        return LEFT_BY[option]
-    return Outcome.UNKNOWN if (at := proof.rules.locate(option)) is None else proof.at(at)
-
-
-def word_move(problem: Problem, proof: WordProof, state: State, budget: Budget) -> Option | None:
-    """Return an option that keeps a win or a draw, and that makes progress if it wins."""
-    wanted = {Outcome.WIN: Outcome.LOSS, Outcome.DRAW: Outcome.DRAW}.get(word_outcome(proof, state))
-    for option in problem.runner.one_by_one(state) if wanted else ():
-        budget.tick("finding a move")
-        if word_outcome(proof, option) is wanted:
-            to = proof.rules.locate(option) if isinstance(option, tuple) else None
-            if (
-                to is None
-                or wanted is Outcome.DRAW
-                or (proof.is_aim(to) and _falls(proof, state, option))
-            ):
-                return option
-    return None
+    def _learn_from(self, failure: str, state: State) -> None:
+        with suppress(RulesError):
+            options = self.goal.problem.runner.options(state)
+            self._samples.mistaken += [state, *(it for it in options if isinstance(it, tuple))]
+            _require_no_fault(self.rules, state)
+        place = describe(self.goal.game, state)
+        self.failure = NoProofError(f"an automaton fits the short words, but {failure}, at {place}")
+        self._guesses += 1
+        self.is_spent = self._guesses == MAX_GUESSES

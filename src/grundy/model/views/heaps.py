@@ -12,8 +12,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from grundy.logic.arithmetic import add, ite, operation
-from grundy.logic.conditions import eq
+from grundy.logic.conditions import eq, ge
 from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import IR, Fault, Goto, Move
 from grundy.rules.states import State, make_state
@@ -29,6 +30,7 @@ __all__ = [
     "at_pile",
     "combined",
     "gathered",
+    "of_pile",
     "pick",
     "tally",
 ]
@@ -137,3 +139,9 @@ class HeapRules:
                     point = {**extras, **it.seen([piles[i] for i in places], others, ways)}
                     for choice in it.move.choices(point, limit):
                         yield self.option(it, choice, others, ways)
+
+
+def of_pile(term: Expr, size: Expr) -> Expr:
+    """Return what a pile adds to a total; one of size 0 is no pile."""
+    value = substitute(term, {PILE: size})
+    return value if at_pile(term, 0) == 0 else ite(ge(size, 1), value, 0)

@@ -1,30 +1,17 @@
 """A whole explanation: the answer with its standing, and then why, by the kind of its proof."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from grundy.errors import counted
-from grundy.induction.strategy_text import of_outcomes
-from grundy.kernel.arguments.bounded.argument import CutProof
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof
-from grundy.kernel.arguments.outcomes.outcome_proof import AUTOMATA, Proof
-from grundy.kernel.arguments.row_folds.row_proof import RowProof
-from grundy.kernel.arguments.scores import score_proof as score_proofs
-from grundy.kernel.arguments.word_dfa.word_proof import WordProof
-from grundy.kernel.certificate import read_proof
 from grundy.limits.budget import Budget
-from grundy.methods.heap_folds.explain import of_piles
-from grundy.methods.nim_values.explain import of_values
-from grundy.methods.row_folds.explain import of_row
-from grundy.methods.scores.explain import of_lights, of_scores
-from grundy.methods.word_dfa.explain import of_word
-from grundy.model.views.cut import Cut
-from grundy.prose.blocks import Block, Drawing, Heading, Items, code, listed, quoted
-from grundy.prose.reasoner import Reasoner
+from grundy.portfolio.proved import Proved
+from grundy.prose.blocks import Block, Drawing, Heading, Items, code, quoted
 from grundy.render.explanations.explanation import Explanation
+from grundy.render.explanations.lights_text import of_lights
 from grundy.render.explanations.replies import Section, bare_section
 from grundy.results.result import BY_SEARCH, Solution
-from grundy.results.standing import Certificate, Standing
+from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
 
@@ -49,7 +36,7 @@ def outline(game: Game, solution: Solution) -> Explanation:
     if solution.positions:
         return composed(game, solution, (), [*map(bare_section, solution.positions)])
     if solution.certificate is None:
-        return composed(game, solution, reasons(solution, Budget()))
+        return composed(game, solution, reasons(solution, None, Budget()))
     return composed(game, solution, ["The time ran out before the proof was put into words."])
 
 
@@ -75,14 +62,16 @@ def _opening(game: Game, solution: Solution) -> Iterator[Block]:
     yield from map(_sentence, lines)
 
 
-def reasons(solution: Solution, budget: Budget) -> list[Block]:
+def reasons(solution: Solution, proof: Proved[Any] | None, budget: Budget) -> list[Block]:
     """Return the strategy and the proof; without a certificate, what else is known."""
     blocks: list[Block] = []
     if solution._is_of_family and solution._lines:
         blocks.append(Drawing([*map(quoted, solution._lines)]))
-    if solution.certificate is not None:
+    if proof is not None:
         wording = budget.within(min(WORDING_SECONDS, 0.7 * budget.seconds))
-        return [*blocks, *_of_certificate(solution.certificate, wording)]
+        return [*blocks, *proof.explanation(wording)]
+    if solution.certificate is not None:  # of the families, only the lights have one
+        return [*blocks, *of_lights(solution.certificate)]
     if solution._is_of_family:
         return [*blocks, "This method gives no certificate, so there are no cases to follow."]
     if members := solution._member_lines()[2:]:
@@ -100,36 +89,3 @@ def reasons(solution: Solution, budget: Budget) -> list[Block]:
         f"every move leaves the opponent a win. Ask about one with {code('--at')} to see its best "
         "move and the answer to each reply.",
     ]
-
-
-def _about_cut(cut: Cut) -> str:
-    size, *members = map(code, cut.names)
-    return (
-        f"The proof follows play only while {code(cut.name)} has at most "
-        f"{counted(cut.most, 'member')}. Below, {size} is their number, and {listed(members)} "
-        f"{'holds it' if cut.most == 1 else 'hold them'}{' in rising order' * cut.is_set}, or 0. "
-        "A move to a longer one counts as a draw. Even so no start is drawn: the winner never "
-        "makes such a move and never allows one. Of a state that is called a draw below, nothing "
-        "is claimed."
-    )
-
-
-def _of_certificate(certificate: Certificate, budget: Budget) -> Iterable[Block]:
-    if certificate.get("family") == "lights":
-        return of_lights(certificate)
-    if certificate.get("family") == "scores":
-        scores = score_proofs.read_proof(certificate)
-        return of_scores(scores, Reasoner(budget, scores.ir.initial))
-    proof = read_proof(certificate)
-    if isinstance(proof, CutProof):
-        return [_about_cut(proof.cut), *_of_certificate(certificate["flat"], budget)]
-    if isinstance(proof, Proof):  # over automata, the extra state is proved to stay natural
-        signed = () if proof.method == AUTOMATA else proof.ir.initial
-        return of_outcomes(proof, Reasoner(budget, signed))
-    if isinstance(proof, HeapProof):
-        return of_piles(proof, Reasoner(budget))
-    if isinstance(proof, WordProof):
-        return of_word(proof)
-    if isinstance(proof, RowProof):
-        return of_row(proof, Reasoner(budget, ["i"]))
-    return of_values(proof, Reasoner(budget))

@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from grundy.engine.asked import Asked
 from grundy.engine.findings import Finding
 from grundy.engine.moves_text import action_text, change_text, move_value
 from grundy.engine.positions import TOO_MUCH, read_state
 from grundy.engine.side_by_side import after_move
-from grundy.engine.solve import Asked, answers
+from grundy.engine.solve import answers
 from grundy.errors import TooLargeError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,17 +13,11 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from grundy.automata.automaton import Automaton
-from grundy.automata.decider import decider_for
 from grundy.automata.dot_and_text import arrows_of, legend
-from grundy.automata.numeration import BINARY, Numeration
+from grundy.automata.numeration import Numeration
 from grundy.automata.predicate import Predicate
-from grundy.automata.sets import NotAutomaticError
 from grundy.engine.findings import Finding
 from grundy.errors import GrundyError, TooLargeError
-from grundy.induction.start_sets import sets_of_starts
-from grundy.kernel.arguments.nim_values.value_proof import ValueProof
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
-from grundy.kernel.arguments.word_dfa.word_proof import WordProof
 from grundy.limits.budget import Budget
 from grundy.render.plots.captions import caption
 from grundy.render.plots.pixels import COLOURS, LOSS, WIN
@@ -41,25 +36,11 @@ LABEL_PLACES = (0.5, 0.38, 0.62, 0.28)
 def draw_automata(
     figure: Figure, finding: Finding, numeration: Numeration | None, budget: Budget
 ) -> None:
-    """A linear proof is read in binary, as any other numeration would do."""
     solution, proof = finding.solution, finding.proof
-    if isinstance(proof, Proof):
-        system = proof.numeration or numeration or BINARY
-        try:
-            lost, drawn = sets_of_starts(proof, decider_for(system, budget))
-        except NotAutomaticError as error:
-            raise GrundyError(f"{solution.game} has no automaton: {error}") from None
-        sets = {"the first player loses": lost}
-        sets |= {} if drawn.automaton.is_empty else {"it is a draw": drawn}
-        names = proof.ir.position
-    elif isinstance(proof, ValueProof) and proof.graphs:
-        whose = "one pile has" if proof.reduction else "the state has"
-        sets, names = {f"{whose} that nim-value": proof.graphs[0]}, (*proof.ir.variables, "value")
-    elif isinstance(proof, WordProof):
-        raise GrundyError(f"the automaton of {solution.game} is a table, which `solve` prints")
-    else:
-        why = f"it is not proved: {solution.reason}" if proof is None else "its proof uses none"
+    if proof is None:
+        why = f"it is not proved: {solution.reason}"
         raise GrundyError(f"{solution.game} has no automaton to draw, as {why}")
+    sets, names = proof.diagram(solution.game, numeration, budget)
     _draw_sets(figure, sets)
     first = next(iter(sets.values()))
     notes = [
@@ -70,7 +51,7 @@ def draw_automata(
     caption(figure, [f"{solution.game}: in {first.numeration.title} digits"], notes)
 
 
-def _draw_sets(figure: Figure, sets: dict[str, Predicate]) -> None:
+def _draw_sets(figure: Figure, sets: Mapping[str, Predicate]) -> None:
     for it in (predicate.automaton for predicate in sets.values()):
         if it.size > MAX_STATES or len(arrows_of(it)) > MAX_ARROWS:
             raise TooLargeError(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grundy.errors import GrundyError, shorten
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.scope import with_constants
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
 from grundy.results.result import Solution

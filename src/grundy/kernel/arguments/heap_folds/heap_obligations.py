@@ -1,10 +1,4 @@
-"""Checking a proof about any number of piles.
-
-The facts hold of no piles and survive one more, so they hold of every collection. A state is some
-picked piles and a rest of which only the facts are known; that covers every move. A winning move
-may use only piles that must exist: one of a class whose count is positive, one at which a `max` or
-`min` is reached, or one that has the top bit of an xor. The rank falls on every move.
-"""
+"""The obligations of a proof about any number of piles."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -17,25 +11,21 @@ from grundy.kernel.arguments.heap_folds.heap_proof import (
     NotCountedError,
     View,
     Viewed,
-    of_pile,
     some_pile,
 )
-from grundy.kernel.deciders import decide
-from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mul, sub
-from grundy.logic.conditions import all_of, any_of, differ, eq, ge, gt, ne, negate
+from grundy.logic.conditions import all_of, any_of, differ, eq, ge, gt, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.ir import Fault, Goto
-from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, combined, pick, tally
+from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, combined, of_pile, pick, tally
 from grundy.results.outcome import Outcome
 from grundy.rules.states import LEFT_BY
 
 __all__ = [
     "Step",
     "fact_violations",
-    "find_heap_flaw",
     "misstated",
     "pattern_violations",
     "progress_violations",
@@ -46,42 +36,6 @@ __all__ = [
 
 MAX_UNIFORM = 512
 Shares = Sequence[Sequence[Expr]]
-
-
-def find_heap_flaw(proof: HeapProof, budget: Budget) -> str | None:
-    """Return why the proof is wrong, or None if it is right."""
-    try:
-        for failure, violation in _obligations(proof):
-            budget.tick("checking the proof")
-            if decide(violation, budget) is not None:
-                return failure
-    except NotCountedError as error:
-        return str(error)
-    return None
-
-
-def _obligations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
-    view, ir = proof.view, proof.rules.ir
-    members = add(*(ite(sizes, 1, 0) for sizes in view.classes))
-    yield "the classes overlap, or miss a size", some_pile(ne(members, 1)) is not None
-    terms = [
-        proof.rank,
-        *(total.terms[0] for total in view.further),
-        *proof.weights.values(),
-        *ir.initial.values(),
-    ]
-    yield (
-        "a rank, a total or the extra state can be negative",
-        any(some_pile(gt(0, t)) is not None for t in terms),
-    )
-    yield "blocking is not counted", ir.blocking > 1
-    yield from (
-        ("the facts do not hold of all piles", b)
-        for b in fact_violations(view, proof.facts, proof.facts)
-    )
-    yield from progress_violations(proof)
-    yield from pattern_violations(proof)
-    yield "the stated wins are not those proved", misstated(proof)
 
 
 def _known(view: View, facts: Expr, viewed: Viewed) -> Expr:
@@ -227,11 +181,11 @@ def progress_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
     ir = proof.rules.ir
     for mode, it in ((i, it) for i, moves in enumerate(proof.rules.moves) for it in moves):
         step, _, known = _any_step(proof, it)
-        yield "a move may be an error", all_of((known, step.fails))
+        yield "no-error", all_of((known, step.fails))
         if isinstance(it.move.target, Goto):
             # A pass may keep the rank, since the next move is no pass.
             may_keep = ir.is_pass(mode) and not ir.is_pass(it.move.target.mode)
-            yield "the rank does not fall on a move", all_of((known, ge(step.rise, int(may_keep))))
+            yield "ranked", all_of((known, ge(step.rise, int(may_keep))))
 
 
 def pattern_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
@@ -246,20 +200,20 @@ def pattern_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
         for it in moves:
             step, seen, is_move = _any_step(proof, it)
             yield (
-                "a loss has an option that is not a win",
+                "loss-options",
                 all_of((is_move, negate(wins(seen)), negate(step.leaves(Outcome.WIN)))),
             )
             if ir.misere:  # having no move at all wins too
                 is_here = all_of((is_move, *map(eq, whole, seen)))
                 is_here = exists(sorted(names_in(is_here) - names_in(known)), is_here)
-                yield "a win has no winning move", all_of((known, wins(whole), is_here, unserved))
+                yield "misere-win-served", all_of((known, wins(whole), is_here, unserved))
         if ir.misere:
             yield (
-                "a loss has no move",
+                "misere-loss-served",
                 all_of((known, negate(wins(whole)), *_all_fail(proof, moves, lambda _: True))),
             )
         else:
-            yield "a win has no winning move", all_of((known, wins(whole), unserved))
+            yield "win-served", all_of((known, wins(whole), unserved))
 
 
 def uniform_ways(view: View, it: HeapMove) -> Iterator[tuple[int, ...]]:

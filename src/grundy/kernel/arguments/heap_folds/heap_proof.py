@@ -4,18 +4,24 @@ The sizes of piles fall into a few classes. A collection is seen as how many of 
 each class, and a few further totals that those counts do not give.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from grundy.errors import NoProofError
 from grundy.kernel.arguments.heap_folds.folds_text import totals_text
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.scope import with_constants
 from grundy.logic.arithmetic import add, ite, mul, sub
+from grundy.logic.arrays import values
 from grundy.logic.conditions import all_of, ge, ne
 from grundy.logic.periods import least_solution
-from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, is_linear, var
-from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, combined
+from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, combined, of_pile
 
 __all__ = [
     "COUNTERS",
@@ -24,8 +30,9 @@ __all__ = [
     "View",
     "Viewed",
     "constant_on",
-    "of_pile",
+    "counted_piles",
     "some_pile",
+    "total_of",
 ]
 
 COUNTERS = "induction over totals of the piles"
@@ -34,7 +41,7 @@ Viewed = tuple[Expr, ...]
 """The counts of the classes, and then the further totals."""
 
 
-class NotCountedError(Exception):
+class NotCountedError(NoProofError):
     """A total does not follow from the counts and totals that a proof keeps."""
 
 
@@ -49,12 +56,6 @@ def some_pile(condition: Expr) -> int | None:
 def constant_on(sizes: Expr, term: Expr) -> int | None:
     value = at_pile(term, some_pile(sizes) or 1)
     return value if some_pile(all_of((sizes, ne(term, value)))) is None else None
-
-
-def of_pile(term: Expr, size: Expr) -> Expr:
-    """Return what a pile adds to a total; one of size 0 is no pile."""
-    value = substitute(term, {PILE: size})
-    return value if at_pile(term, 0) == 0 else ite(ge(size, 1), value, 0)
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,6 @@ class HeapProof:
     weights: Mapping[str, int]
     wins: Expr
     starts: Expr = True
-    is_claimed: bool = False  # `wins` is the claim that was to be checked
     method = COUNTERS
 
     def text(self, condition: Expr) -> str:
@@ -122,5 +122,25 @@ class HeapProof:
 
     @property
     def scope(self) -> str:
-        narrowed = f" with {self.text(self.starts)}" * (self.starts is not True)
+        narrowed = "" if self.starts is True else f" with {self.text(self.starts)}"
         return with_constants(f"any number of piles{narrowed}", self.constants)
+
+
+def total_of(total: Total, sizes: NDArray[Any], counts: NDArray[np.int64]) -> NDArray[Any]:
+    """Return a total for each row of `counts`, which has a column for each of the `sizes`."""
+    own = values(total.terms[0], {PILE: sizes})
+    if total.kind == "sum":
+        return np.asarray(counts @ own)
+    if total.kind == "xor":
+        return np.asarray(np.bitwise_xor.reduce(counts % 2 * own, axis=1))
+    present = (counts > 0) * own
+    if total.kind == "min":
+        present = np.where(present > 0, present, present.max(axis=1, initial=0)[:, None])
+    return np.asarray(getattr(present, total.kind)(axis=1))
+
+
+def counted_piles(piles: Sequence[int]) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """Return the different sizes, and how many piles have each. A last size has none."""
+    counts, is_small = Counter(piles), sum(piles) < 1 << 50
+    sizes = np.array([*counts, 1], dtype=np.int64 if is_small else object)
+    return sizes, np.array([*counts.values(), 0], dtype=np.int64)

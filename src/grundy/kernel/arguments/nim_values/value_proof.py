@@ -13,7 +13,9 @@ from grundy.automata.elimination import fresh
 from grundy.automata.numeration import Numeration
 from grundy.automata.predicate import Predicate
 from grundy.errors import TooLargeError
-from grundy.kernel.arguments.outcomes.outcome_proof import PRODUCTS, Play, scope_of, with_constants
+from grundy.kernel.envelope import PRODUCTS
+from grundy.kernel.induction_steps import Play
+from grundy.kernel.scope import scope_of, with_constants
 from grundy.logic.arithmetic import mod, operation
 from grundy.logic.conditions import all_of, among, any_of, eq, ge, negate
 from grundy.logic.quantifiers import exists, member
@@ -109,6 +111,19 @@ class ValueProof:
     @property
     def rules(self) -> IR | HeapRules:
         return self.reduction.rules if self.reduction else self.ir
+
+    @property
+    def has_products(self) -> bool:
+        return self.method == PRODUCTS
+
+    @property
+    def is_octal(self) -> bool:
+        return self.method == GUY_AND_SMITH
+
+    @property
+    def is_of_heaps(self) -> bool:
+        """Whether the position is any number of piles."""
+        return isinstance(self.rules, HeapRules)
 
     @property
     def position(self) -> tuple[str, ...]:

@@ -1,15 +1,18 @@
 """Checking periodic nim-values on a finite window, beyond which everything repeats."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grundy.automata.elimination import simplified
 from grundy.errors import TooLargeError
+from grundy.kernel.argument import Argument, Obligation, Witness
 from grundy.kernel.arguments.nim_values.value_proof import Periodic
+from grundy.kernel.trust import PERIODICITY, rely_on
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import holds, values
@@ -18,7 +21,7 @@ from grundy.logic.terms import Expr, Term, is_linear, var
 from grundy.model.ir import IR, parts_of
 from grundy.model.views.subtraction import Stepping
 
-__all__ = ["axes_of", "wrong_in_steps", "wrong_in_window"]
+__all__ = ["StepsArgument", "axes_of", "wrong_in_window"]
 
 MAX_CELLS = 1 << 25
 
@@ -98,16 +101,32 @@ def _is_not_mex(seen: NDArray[np.bool_], own: NDArray[np.int32]) -> NDArray[np.b
     return np.asarray(seen.all(axis=0) | (seen.argmin(axis=0) != own))
 
 
-def wrong_in_steps(
-    form: Stepping, listed: bytes, start: int, *, misere: bool, has_values: bool
-) -> bool:
-    """The same for one heap, without arrays; `listed` has nim-values, or else 1 for a win."""
-    size = max(form.start, start + form.reach) + math.lcm(form.period, len(listed) - start)
-    values = listed + listed[start:] * (size // (len(listed) - start))
-    for heap in range(size):
-        own, options = values[heap], {values[heap - taken] for taken in form.at(heap)}
-        if has_values and (own in options or not options.issuperset(range(own))):
-            return True
-        if not has_values and own != (0 in options if options else misere):
-            return True
-    return False
+@dataclass(frozen=True)
+class StepsArgument(Argument):
+    """One heap with fixed amounts: the `listed` values repeat from `start` on, as in a window."""
+
+    form: Stepping
+    listed: bytes
+    start: int
+    misere: bool
+    has_values: bool
+    failures: ClassVar[Mapping[str, str]] = {"window": "a value does not follow from the options"}
+
+    def obligations(self, budget: Budget) -> Iterator[Obligation]:
+        rely_on(PERIODICITY)
+        yield Obligation("window", self._wrong_heap)
+
+    def _wrong_heap(self) -> Witness | None:
+        """`listed` has nim-values, or else 1 for a win."""
+        form, listed, start = self.form, self.listed, self.start
+        size = max(form.start, start + form.reach) + math.lcm(form.period, len(listed) - start)
+        values = listed + listed[start:] * (size // (len(listed) - start))
+        for heap in range(size):
+            own, options = values[heap], {values[heap - taken] for taken in form.at(heap)}
+            if self.has_values:
+                is_right = own not in options and options.issuperset(range(own))
+            else:
+                is_right = own == (0 in options if options else self.misere)
+            if not is_right:
+                return {"heap": heap}
+        return None

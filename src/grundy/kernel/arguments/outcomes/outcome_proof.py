@@ -1,45 +1,23 @@
-"""What a proof consists of."""
+"""The parts of a proof of who wins."""
 
 import itertools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from grundy.automata.numeration import Numeration
+from grundy.kernel.envelope import AUTOMATA, RELAXED
+from grundy.kernel.induction_steps import Play
+from grundy.kernel.scope import scope_of, with_constants
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.evaluation import Point, evaluate
-from grundy.logic.quantifiers import relations_in
-from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Split
 from grundy.results.outcome import Outcome
 
-__all__ = [
-    "AUTOMATA",
-    "INDUCTION",
-    "MIRRORS",
-    "PRODUCTS",
-    "RELAXED",
-    "WINDOW",
-    "ModeProof",
-    "Pattern",
-    "Play",
-    "Proof",
-    "Ranks",
-    "Strategy",
-    "formula",
-    "scope_of",
-    "summed",
-    "with_constants",
-]
+if TYPE_CHECKING:
+    from grundy.automata.numeration import Numeration
 
-AUTOMATA = "induction over automata"
-INDUCTION = "induction"
-MIRRORS = "induction with mirror moves"
-PRODUCTS = "induction with products"
-RELAXED = (PRODUCTS, MIRRORS)  # their terms may have products
-WINDOW = "induction over a repeated window"
+__all__ = ["ModeProof", "OutcomeProof", "Pattern", "Ranks", "Strategy", "summed"]
 
 
 class Pattern(NamedTuple):
@@ -84,14 +62,6 @@ def summed(ir: IR, patterns: Sequence[Pattern], split: Split, outcome: Outcome) 
     return outcome is Outcome.LOSS and any_of((all_of(map(negate, won)), *twins))
 
 
-class Play(NamedTuple):
-    """Where `when` holds, make the mode's move with this number and these counters."""
-
-    when: Expr
-    move: int
-    counters: tuple[Expr, ...]
-
-
 Strategy = Mapping[Outcome, tuple[Play, ...]]
 """Plays that win, plays that hold a draw, and under misère plays that show a loser has a move."""
 
@@ -112,7 +82,7 @@ class ModeProof:
 
 
 @dataclass(frozen=True)
-class Proof:
+class OutcomeProof:
     """A proof that `pattern` gives the outcome of each position that meets `starts`."""
 
     game: str
@@ -122,27 +92,19 @@ class Proof:
     pattern: Pattern
     method: str
     modes: tuple[ModeProof, ...]
-    numeration: Numeration | None = None  # in which to decide what is not linear
+    numeration: "Numeration | None" = None  # in which to decide what is not linear
     ranks_every_move: bool = False  # over automata: the ranking falls whatever is played
+
+    @property
+    def is_quantified(self) -> bool:
+        """Whether it names no moves, so that its obligations say that good ones exist."""
+        return self.method == AUTOMATA
+
+    @property
+    def has_products(self) -> bool:
+        return self.method in RELAXED
 
     @property
     def scope(self) -> str:
         """Words for the positions that are covered, such as "all d >= 1"."""
         return with_constants(scope_of(self.ir.position, self.starts), self.constants)
-
-
-def scope_of(position: tuple[str, ...], starts: Expr) -> str:
-    names, text = ", ".join(position), show(starts)
-    if starts is True:
-        return f"all {names} >= 0"
-    return f"all {text}" if re.fullmatch(rf"{names} >= \d+", text) else f"all {names} with {text}"
-
-
-def formula(condition: Expr) -> str | None:
-    """Return a condition as Python, or None if only an automaton gives it."""
-    return None if relations_in(condition) else show(condition)
-
-
-def with_constants(scope: str, constants: Mapping[str, str]) -> str:
-    settings = ", ".join(f"{name}={value}" for name, value in constants.items())
-    return f"{scope}, at {settings}" if settings else scope

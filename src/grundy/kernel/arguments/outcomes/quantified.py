@@ -4,19 +4,14 @@ It names no moves: the obligations say that good ones exist. The mover *forces* 
 option meets it whatever the opponent forbids. From a win the mover forces a loss at a lower rank.
 From a loss the mover cannot force anything but a win at a lower rank. From a draw the mover cannot
 force a loss, but can force something other than a win. With the invariant, that suffices as it
-does in `obligations`.
+does where the moves are named.
 """
 
 from collections.abc import Callable, Iterator
 
-from grundy.kernel.arguments.outcomes.equations import (
-    Obligation,
-    falls,
-    leads_to,
-    of_closure,
-    of_starts,
-)
-from grundy.kernel.arguments.outcomes.outcome_proof import Proof
+from grundy.kernel.argument import Obligation
+from grundy.kernel.arguments.outcomes.equations import falls, leads_to, of_closure, of_starts
+from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
 from grundy.logic.conditions import all_of, any_of, disjuncts, eq, ge, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.terms import Expr, var
@@ -26,27 +21,29 @@ from grundy.results.outcome import Outcome
 __all__ = ["equations", "is_good", "quantified_obligations"]
 
 
-def quantified_obligations(proof: Proof) -> Iterator[Obligation]:
+def quantified_obligations(proof: OutcomeProof) -> Iterator[Obligation]:
     natural = all_of(ge(var(name)) for name in proof.ir.variables)
     if min(proof.ir.initial.values(), default=0) < 0:
-        yield Obligation("the extra state starts below 0", True, 0)
+        yield Obligation("natural-extras", True)
     for number, move in proof.ir.moves():
         inside = _inside(proof, number)
-        failure, violation = of_closure(proof, move, natural)
-        yield Obligation(failure, all_of((inside, violation)), number)
-        for outcome in (Outcome.WIN, Outcome.LOSS) if proof.ranks_every_move else ():
+        yield Obligation(
+            "natural-closure", all_of((inside, of_closure(proof, move, natural))), number
+        )
+        if not proof.ranks_every_move:
+            continue
+        for outcome in (Outcome.WIN, Outcome.LOSS):
             stalls = negate(falls(proof, proof.modes[number], move.target, outcome))
-            failure = "the ranking does not fall on a move"
-            yield Obligation(failure, all_of((inside, move.is_legal, stalls)), number)
+            yield Obligation("every-move-ranked", all_of((inside, move.is_legal, stalls)), number)
     yield from equations(proof)
     yield from of_starts(proof)
 
 
-def _inside(proof: Proof, mode: int) -> Expr:
+def _inside(proof: OutcomeProof, mode: int) -> Expr:
     return all_of((*(ge(var(name)) for name in proof.ir.variables), proof.modes[mode].invariant))
 
 
-def is_good(proof: Proof, mode: int, target: Target, outcome: Outcome) -> Expr:
+def is_good(proof: OutcomeProof, mode: int, target: Target, outcome: Outcome) -> Expr:
     """Return the condition that an option keeps `outcome` for whoever has it, with progress."""
     if outcome is Outcome.DRAW:
         return negate(leads_to(proof, target, Outcome.WIN))
@@ -56,31 +53,31 @@ def is_good(proof: Proof, mode: int, target: Target, outcome: Outcome) -> Expr:
     )
 
 
-def equations(proof: Proof) -> Iterator[Obligation]:
+def equations(proof: OutcomeProof) -> Iterator[Obligation]:
     """Yield the obligations that tie the pattern to the moves."""
     for number in range(len(proof.modes)):
-        for failure, outcome, violation in _of_mode(proof, number):
+        for name, outcome, violation in _of_mode(proof, number):
             here = all_of((_inside(proof, number), proof.modes[number].pattern.where(outcome)))
             for part in disjuncts(violation):
-                yield Obligation(failure, all_of((here, part)), number)
+                yield Obligation(name, all_of((here, part)), number)
 
 
-def _of_mode(proof: Proof, mode: int) -> Iterator[tuple[str, Outcome, Expr]]:
+def _of_mode(proof: OutcomeProof, mode: int) -> Iterator[tuple[str, Outcome, Expr]]:
     def forces(test: Callable[[Target], Expr]) -> Expr:
         return _forces(proof, mode, test)
 
     escapes = forces(lambda target: negate(is_good(proof, mode, target, Outcome.LOSS)))
-    yield "a loss has a way out", Outcome.LOSS, escapes
+    yield "loss-forced", Outcome.LOSS, escapes
     wins = forces(lambda target: is_good(proof, mode, target, Outcome.WIN))
-    yield "a win has no winning move", Outcome.WIN, negate(wins)
+    yield "win-forced", Outcome.WIN, negate(wins)
     if proof.modes[mode].pattern.draws is not False:
         beats = forces(lambda target: leads_to(proof, target, Outcome.LOSS))
-        yield "a draw has a winning move", Outcome.DRAW, beats
+        yield "draw-not-won", Outcome.DRAW, beats
         holds = forces(lambda target: is_good(proof, mode, target, Outcome.DRAW))
-        yield "a draw cannot be held", Outcome.DRAW, negate(holds)
+        yield "draw-held", Outcome.DRAW, negate(holds)
 
 
-def _forces(proof: Proof, mode: int, test: Callable[[Target], Expr]) -> Expr:
+def _forces(proof: OutcomeProof, mode: int, test: Callable[[Target], Expr]) -> Expr:
     """Enough options pass the test; or, under misère, no option is left that does not."""
     ir = proof.ir
     moves = [move for move in ir.modes[mode].moves if not isinstance(move.target, Fault)]
@@ -97,7 +94,7 @@ def _some(move: Move, condition: Expr) -> Expr:
     return exists((counter for counter, _ in move.loops), all_of((move.is_legal, condition)))
 
 
-def _counted(proof: Proof, moves: list[Move], test: Callable[[Target], Expr]) -> Expr:
+def _counted(proof: OutcomeProof, moves: list[Move], test: Callable[[Target], Expr]) -> Expr:
     """An option is its values and its kind, so one that two moves make counts once."""
     *values, kind = (var(f"_loop_to{i}") for i in range(len(proof.ir.variables) + 1))
     ways: dict[Target, list[Expr]] = {}
@@ -111,4 +108,5 @@ def _counted(proof: Proof, moves: list[Move], test: Callable[[Target], Expr]) ->
         all_of((len(ways) == 1 or eq(kind, number), any_of(made), test(target)))
         for number, (target, made) in enumerate(ways.items())
     )
-    return exists(map(str, [*values, *[kind] * (len(ways) > 1)]), body, proof.ir.blocking)
+    unknowns = [*values, kind] if len(ways) > 1 else values
+    return exists(map(str, unknowns), body, proof.ir.blocking)

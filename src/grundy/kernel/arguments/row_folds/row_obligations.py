@@ -1,22 +1,10 @@
-"""Checking a proof about a `Row` of any length.
-
-A move keeps the length and changes only cells next to its place, so it changes a few shares of the
-total. It lowers the row in the order of words, or the sum of the shares, so play ends. Every move
-changes the total, so from 0 it leads away. And a total that is not 0 has a share to blame: for a
-sum, one that is no multiple of the modulus; for an xor, one that has the total's highest bit.
-Whatever cells lie around that share, some move there must bring the total to 0.
-
-All modes have the same pattern, and each must have such moves of its own. The length never changes,
-so every obligation may assume its parity.
-"""
+"""The obligations of a proof about a `Row` of any length."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from grundy.kernel.arguments.nim_values.value_proof import xor_of
-from grundy.kernel.arguments.outcomes.equations import descends
 from grundy.kernel.arguments.row_folds.row_proof import RowProof
-from grundy.kernel.deciders import decide
-from grundy.limits.budget import Budget
+from grundy.kernel.induction_steps import descends
 from grundy.logic.arithmetic import add, ite, mod, operation, sub
 from grundy.logic.conditions import all_of, any_of, eq, ge, gt, ne, negate
 from grundy.logic.quantifiers import exists
@@ -25,27 +13,11 @@ from grundy.logic.terms import Expr, names_in, var
 from grundy.model.ir import Goto
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowMove, near
 
-__all__ = ["NO_END", "NO_MOVE", "SEEN", "TOTAL", "WITNESS", "find_row_flaw", "mends"]
+__all__ = ["SEEN", "TOTAL", "WITNESS", "mends", "row_violations"]
 
 WITNESS, TOTAL = "_loop_witness", "_loop_total"
-NO_MOVE = "a win has no winning move"
-NO_END = "play goes on for ever"
 SEEN = REACH + 2  # cells that matter, on each side of the witness share
 Cells = Mapping[int, Expr]
-
-
-def find_row_flaw(proof: RowProof, budget: Budget) -> str | None:
-    for failure, violation in _violations(proof):
-        budget.tick("checking the proof")
-        violation = all_of(
-            (violation, proof.parity is None or eq(mod(var(LENGTH), 2), proof.parity))
-        )
-        if (
-            decide(all_of((*(ge(var(n)) for n in names_in(violation)), violation)), budget)
-            is not None
-        ):
-            return failure
-    return None
 
 
 def _cells(first: int = 0) -> Cells:
@@ -101,23 +73,21 @@ def mends(proof: RowProof, it: RowMove) -> Expr:
     return all_of((eq(it.at, at), legal, eq(_change(proof, it, at, cells), var(TOTAL))))
 
 
-def _violations(proof: RowProof) -> Iterator[tuple[str, Expr]]:
+def row_violations(proof: RowProof) -> Iterator[tuple[str, Expr]]:
     cells, term, moves = _cells(), proof.pattern.term, proof.rules.moves
-    yield "a share may be negative", all_of((ge(var("i"), 1), gt(0, term)))
+    yield "natural-summands", all_of((ge(var("i"), 1), gt(0, term)))
     for it in moves:
         known = all_of(
             (it.move.is_legal, _ordered(proof, it.at, {d: cells[d] for d in range(-2, 3)}))
         )
-        yield from (
-            (failure, all_of((known, violation))) for failure, violation in _of_move(proof, it)
-        )
+        yield from ((name, all_of((known, violation))) for name, violation in _of_move(proof, it))
     yield from (_of_wins(proof, mode.moves) for mode in proof.rules.modes)
 
 
 def _of_wins(proof: RowProof, moves: Sequence[RowMove]) -> tuple[str, Expr]:
     witness, total, cells = var(WITNESS), var(TOTAL), _cells()
     share, modulus = _share(proof, witness, cells, 0), proof.pattern.modulus
-    is_to_blame = (
+    is_witness = (
         all_of((ne(mod(share, modulus)), gt(modulus, total)))
         if modulus
         else gt(share, operation("xor", share, total))
@@ -128,25 +98,25 @@ def _of_wins(proof: RowProof, moves: Sequence[RowMove]) -> tuple[str, Expr]:
         if isinstance(it.move.target, Goto)
     )
     used = {
-        d: cell for d, cell in cells.items() if str(cell) in names_in(all_of((served, is_to_blame)))
+        d: cell for d, cell in cells.items() if str(cell) in names_in(all_of((served, is_witness)))
     }
-    known = all_of((_is_inside(witness), ge(total, 1), _ordered(proof, witness, used), is_to_blame))
-    return NO_MOVE, all_of((known, negate(served)))
+    known = all_of((_is_inside(witness), ge(total, 1), _ordered(proof, witness, used), is_witness))
+    return "win-served", all_of((known, negate(served)))
 
 
 def _of_move(proof: RowProof, it: RowMove) -> Iterator[tuple[str, Expr]]:
     if not isinstance(it.move.target, Goto):
-        yield "a move may be an error", True
+        yield "no-error", True
         return
     (length, body), cells = it.move.target.values, _cells()
     after, offsets = _after(it, cells), range(-REACH, REACH + 1)
     inside = {d: _is_inside(add(it.at, d)) for d in offsets}
     is_far = all_of((_is_inside(var(PLACE)), gt(operation("abs", sub(var(PLACE), it.at)), REACH)))
-    yield "a move changes the length of the row", ne(length, var(LENGTH))
-    yield "a move changes a cell far from its place", all_of((is_far, ne(body, var(OWN))))
-    yield "a cell becomes negative", any_of(all_of((inside[d], gt(0, after[d]))) for d in offsets)
+    yield "same-length", ne(length, var(LENGTH))
+    yield "local", all_of((is_far, ne(body, var(OWN))))
+    yield "natural-cells", any_of(all_of((inside[d], gt(0, after[d]))) for d in offsets)
     yield (
-        "a move breaks the order of the row",
+        "ordered",
         negate(_ordered(proof, it.at, {d: after[d] for d in range(-2, 3)})),
     )
     read = offsets if proof.is_from_left else offsets[::-1]
@@ -159,5 +129,5 @@ def _of_move(proof: RowProof, it: RowMove) -> Iterator[tuple[str, Expr]]:
         falls = gt(*(add(*some) for some in shares))
     else:
         falls = descends(before, lowered)
-    yield NO_END, negate(falls)
-    yield "a loss has an option that is not a win", eq(_change(proof, it, it.at, cells))
+    yield "ranked", negate(falls)
+    yield "loss-options", eq(_change(proof, it, it.at, cells))

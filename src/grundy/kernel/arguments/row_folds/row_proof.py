@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.envelope import read_constants
+from grundy.kernel.scope import with_constants
 from grundy.logic.arithmetic import add, ite, mod, sub
 from grundy.logic.conditions import all_of, eq, ge, gt
 from grundy.logic.evaluation import evaluator
@@ -77,17 +78,18 @@ class RowPattern(NamedTuple):
         return ite(all_of((ge(index), gt(length, index), is_chosen)), own, 0)
 
     def text(self, name: str) -> str:
-        x, i, a, b = (letter + "_" * (letter == name) for letter in "xiab")
+        x, i, a, b = (f"{letter}_" if letter == name else letter for letter in "xiab")
         members, cut = name, PLACES[self.places]
         if order := self.order:
             gap = show(sub(sub(var(b), var(a)), order.step))
             members = f"[{gap} for {a}, {b} in zip(({order.least - order.step}, *{name}), {name})]"
         has_place = "i" in names_in(self.term)
         members = f"list(enumerate({members}, 1))" if has_place else members
-        members += f"[{cut.start or ''}::{cut.step}]" * (cut.step is not None)
+        if cut.step is not None:
+            members += f"[{cut.start or ''}::{cut.step}]"
         if self.term != var("x"):
             term = show(substitute(self.term, {"x": var(x), "i": var(i)}))
-            members = f"[{term} for {f'{i}, ' * has_place}{x} in {members}]"
+            members = f"[{term} for {f'{i}, {x}' if has_place else x} in {members}]"
         if self.modulus:
             return f"sum({members}) % {self.modulus} != 0"
         return f"reduce(xor, {members}, 0) != 0"
@@ -118,7 +120,8 @@ class RowProof:
         name, text = self.rules.name, f"rows of any {parity}length"
         if order := self.order:
             text += " that rise" if order.step else " that never fall"
-            text += f", with {name}[0] >= {order.least}" * bool(order.least)
+            if order.least:
+                text += f", with {name}[0] >= {order.least}"
         return with_constants(text, self.constants)
 
 
@@ -139,7 +142,7 @@ def row_json(proof: RowProof) -> dict[str, Any]:
     }
 
 
-def read_row_proof(top: Part, constants: Mapping[str, str]) -> RowProof:
+def read_row_proof(top: Part) -> RowProof:
     total, order = top["total"], None
     top["method"].require(top["method"].value == TOTALS, "a known method")
     top["starts"].require(top["starts"].value == "True", '"True"')
@@ -154,7 +157,7 @@ def read_row_proof(top: Part, constants: Mapping[str, str]) -> RowProof:
     term, places = total["of"].term(["x", "i"]), total["places"].value
     return RowProof(
         top["game"].of(str),
-        constants,
+        read_constants(top),
         read_row_rules(top["rules"].value),
         RowPattern(term, places, modulus, order if has_gaps else None),
         order,

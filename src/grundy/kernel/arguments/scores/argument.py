@@ -1,92 +1,122 @@
-"""Checking a proof of scores, without the code that found it.
-
-Play stays within the invariant and ends. There, no option is worth more than the stated value, a
-named one is worth just that, and a state without options has 0. So by induction the values hold.
-"""
+"""The argument for the scores of a game, by induction on a ranking."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Self
 
-from grundy.engine.verify import different_rules
-from grundy.errors import TooLargeError
-from grundy.kernel.arguments.outcomes.equations import Obligation
-from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_proof, worth
+from grundy.kernel.argument import Formulas, GameArgument, Obligation, Terms, Witness
+from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_scores, score_json, worth
 from grundy.kernel.deciders import decide_with_products
-from grundy.kernel.induction_steps import of_ending, of_plays, unplayed
-from grundy.lift.problem import Problem
+from grundy.kernel.domains import Domain
+from grundy.kernel.induction_steps import PLAY_ENDS, has_no_start, of_ending, of_plays, unplayed
+from grundy.kernel.lifted_game import LiftedGame, different_rules
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, eq, gt, ne, negate
+from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
-from grundy.model.ir import Goto
-from grundy.model.json_parts import MalformedError
-from grundy.results.verification import Verification
-from grundy.rules.definition import Game
-from grundy.rules.vocabulary import DRAW
+from grundy.logic.terms import Expr
+from grundy.model.ir import IR, Goto
+from grundy.model.stored_rules import read_any_rules
+from grundy.results.outcome import Outcome
+from grundy.results.standing import Certificate
+from grundy.rules.vocabulary import DRAW, State
 
-__all__ = ["find_flaw", "verify_scores"]
-
-
-def verify_scores(
-    data: Mapping[str, Any], rules: Game | None, budget: Budget, *, covering: bool = False
-) -> Verification:
-    try:
-        proof, flaw = read_proof(data), None
-        if rules is not None and rules.family != "scores":
-            flaw = f"the certificate is about scores, and {rules.name} has none"
-        elif rules is not None:
-            flaw = different_rules(
-                proof.constants, proof.ir, problem := Problem(rules, budget, "scores")
-            )
-            left_out = all_of((proof.ir.naturals, problem.starts, negate(proof.starts)))
-            if covering and not flaw and decide_with_products(left_out, budget) is not None:
-                flaw = f"the certificate covers only {proof.scope}"
-        flaw = flaw or find_flaw(proof, budget)
-    except (MalformedError, TooLargeError) as error:
-        flaw = str(error)
-    if flaw:
-        return Verification(False, flaw)
-    heading, is_compared = f"{proof.game}({', '.join(proof.ir.position)})", rules is not None
-    value = show(proof.value)
-    return Verification(True, None, heading, proof.scope, None, None, is_compared, "score", value)
+__all__ = ["ScoreArgument"]
 
 
-def find_flaw(proof: ScoreProof, budget: Budget) -> str | None:
-    ir = proof.ir
-    if ir.misere or ir.blocking > 1:
-        return "scores need play without misère and blocking"
-    if decide_with_products(all_of((ir.naturals, proof.starts)), budget) is None:
-        return "no position is a start"
-    for failure, violation, _ in _obligations(proof):
-        budget.tick("checking the proof")
-        if (point := decide_with_products(violation, budget, ir.initial)) is not None:
-            shown = ", ".join(f"{name}={point[name]}" for name in ir.variables if name in point)
-            return f"{failure}, at {shown}" if shown else failure
-    return None
+@dataclass(frozen=True)
+class ScoreArgument(GameArgument):
+    """Play stays within the invariant and ends.
 
+    There, no option is worth more than the stated score, a named one is worth just that, and a
+    state without options has 0. So by induction the scores are right.
+    """
 
-def _obligations(proof: ScoreProof) -> Iterator[Obligation]:
-    ir, terms = proof.ir, proof.terms
-    inside = [all_of((ir.naturals, invariant)) for invariant in proof.invariants]
-    for failure, violation in (
-        ("a start is outside the invariant", negate(proof.invariants[0])),
-        ("the stated score is not the one proved", ne(proof.value, terms[0])),
-    ):
-        at_start = all_of((ir.naturals, proof.starts, substitute(violation, ir.initial)))
-        yield Obligation(failure, at_start, 0)
-    yield from of_ending(ir, inside, proof.ranks)
-    for number, (mode, term, plays) in enumerate(zip(ir.modes, terms, proof.plays, strict=True)):
-        violations = [("a state without a move has a score", all_of((unplayed(plays), ne(term))))]
-        for move in mode.moves:
+    proof: ScoreProof
+    domain = Domain.SCORE
+    failures: ClassVar[Mapping[str, str]] = {
+        "plain-play": "scores need play without misère and blocking",
+        "some-start": "no position is a start",
+        "starts-inside": "a start is outside the invariant",
+        "stated-score": "the stated score is not the one proved",
+        **PLAY_ENDS,
+        "stuck-score": "a state without a move has a score",
+        "no-error": "a move is an error",
+        "no-better": "an option is worth more than the score",
+        "played": "the strategy has no move",
+        "play-legal": "the strategy's move is not legal",
+        "play-reaches": "the strategy's move is not worth the score",
+    }
+
+    def write(self) -> Certificate:
+        return score_json(self.proof)
+
+    @classmethod
+    def read(cls, certificate: Certificate) -> Self:
+        return cls(read_scores(certificate))
+
+    def obligations(self, budget: Budget) -> Iterator[Obligation]:
+        proof, ir = self.proof, self.proof.ir
+        yield Obligation("plain-play", ir.misere or ir.blocking > 1)
+        starts = all_of((ir.naturals, proof.starts))
+        yield has_no_start(self, starts, budget)
+        for name, violation in (
+            ("starts-inside", negate(proof.invariants[0])),
+            ("stated-score", ne(proof.value, proof.terms[0])),
+        ):
+            yield Obligation(name, all_of((starts, substitute(violation, ir.initial))))
+        inside = [all_of((ir.naturals, invariant)) for invariant in proof.invariants]
+        yield from of_ending(ir, inside, proof.ranks)
+        for mode, here in enumerate(inside):
+            for name, violation in self._of_mode(mode, here):
+                yield Obligation(name, violation, mode)
+
+    def _of_mode(self, mode: int, inside: Expr) -> Iterator[tuple[str, Expr]]:
+        ir, terms, plays = self.proof.ir, self.proof.terms, self.proof.plays[mode]
+        moves, score = ir.modes[mode].moves, terms[mode]
+        yield "stuck-score", all_of((inside, unplayed(plays), ne(score)))
+        for move in moves:
+            legal = all_of((inside, move.is_legal))
             is_option = isinstance(move.target, Goto) or move.target is DRAW
-            for failure, violation in (
-                ("a move is an error", not is_option),
-                ("an option is worth more than the score", gt(worth(ir, terms, move), term)),
-                ("the strategy has no move", unplayed(plays)),
-            ):
-                violations.append((failure, all_of((move.is_legal, violation))))
-        missed = of_plays(mode.moves, plays, lambda it: eq(worth(ir, terms, it), term))  # noqa: B023
-        violations += [
-            ("the strategy's move is not worth the score", violation) for violation in missed
-        ]
-        yield from (Obligation(why, all_of((inside[number], it)), number) for why, it in violations)
+            yield "no-error", not is_option and legal
+            yield "no-better", all_of((legal, gt(worth(ir, terms, move), score)))
+            yield "played", all_of((legal, unplayed(plays)))
+        yield from of_plays(moves, plays, lambda move: eq(worth(ir, terms, move), score), inside)
+
+    def solve(self, condition: Expr, budget: Budget) -> Point | None:
+        return decide_with_products(condition, budget, self.proof.ir.initial)
+
+    def place(self, point: Point, mode: int) -> Witness:
+        return {name: point[name] for name in self.proof.ir.variables if name in point}
+
+    @property
+    def position(self) -> tuple[str, ...]:
+        return self.proof.ir.position
+
+    @property
+    def formulas(self) -> Formulas:
+        score = self.proof.value
+        return Formulas(show(score), show(gt(score, 0)), show(eq(score)))
+
+    @property
+    def terms(self) -> Terms:
+        score, starts = self.proof.value, self.proof.starts
+        by_outcome = {
+            Outcome.WIN: gt(score, 0),
+            Outcome.DRAW: eq(score),
+            Outcome.LOSS: gt(0, score),
+        }
+        where = by_outcome.__getitem__
+        return Terms(self.position, starts, starts, where, where, partial(eq, score), None, True)
+
+    def value_at(self, state: State, budget: Budget) -> int | None:
+        place = self.proof.ir.locate(state)
+        if place is None or not evaluate(self.proof.invariants[place[0]], place[1]):
+            return None
+        return evaluate(self.proof.terms[place[0]], place[1])
+
+    def mismatch(self, game: LiftedGame) -> str | None:
+        proof = self.proof
+        return different_rules(game, proof.constants, proof.ir, game.view(IR), read_any_rules)

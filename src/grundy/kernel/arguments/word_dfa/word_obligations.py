@@ -1,14 +1,12 @@
-"""Checking a proof about a word.
-
-The obligations are those of any proof (see `obligations`), on the states to which a DFA gives an
-outcome. Each is a set of words with places, so it is built as an automaton that must be empty.
-"""
+"""The obligations of a proof about a word, each as an automaton that must be empty."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from grundy.automata.automaton import Automaton
 from grundy.automata.places import Places
+from grundy.kernel.argument import Obligation, Witness
 from grundy.kernel.arguments.word_dfa.word_proof import DFA, OF_MARKS, Measure, WordProof
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import add, ite, mul, sub
@@ -20,10 +18,12 @@ from grundy.model.ir import Goto, Move
 from grundy.model.views.row import LENGTH, PLACE
 from grundy.model.views.word import Located, WordRules, unchanged
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY, State
+from grundy.rules.states import LEFT_BY
 from grundy.rules.vocabulary import End
 
-__all__ = ["find_word_flaw", "word_violation"]
+__all__ = [
+    "word_obligations",
+]
 
 WIN, LOSS, DRAW = Outcome.WIN, Outcome.LOSS, Outcome.DRAW
 _COUNTED, _FIRST, _OTHER, _SOURCE = (
@@ -126,25 +126,25 @@ class _Obligations:
         inside = self.places.any_of((won, lost, drawn))
         for i in moves:
             is_known = self.places.any_of(self._leaves(i, o) for o in (WIN, LOSS, DRAW))
-            yield "a move is an error, or leaves what is covered", self._beyond(inside, i, is_known)
+            yield "closure", self._beyond(inside, i, is_known)
             yield (
-                "a loss has an option that is not a win",
+                "loss-options",
                 self._beyond(lost, i, self._leaves(i, WIN)),
             )
-            yield "a draw has an option that is a loss", sets.both(drawn, self._leaves(i, LOSS))
+            yield "draw-options", sets.both(drawn, self._leaves(i, LOSS))
         is_stuck = sets.complement(self._some(self.places.holds(it.is_legal) for it in self.moves))
         if self.proof.rules.misere:
-            yield "a loss has no option", sets.both(lost, is_stuck)
+            yield "misere-loss-served", sets.both(lost, is_stuck)
             won = sets.both(won, sets.complement(is_stuck))
         to_draw, to_loss = (self._some(self._leaves(i, o) for i in moves) for o in (DRAW, LOSS))
-        yield "a draw has no option that is a draw", sets.both(drawn, sets.complement(to_draw))
-        yield "a win has no option that is a loss", sets.both(won, sets.complement(to_loss))
+        yield "draw-served", sets.both(drawn, sets.complement(to_draw))
+        yield "win-served", sets.both(won, sets.complement(to_loss))
         lost = self._among_aims(lost, self.here)
         for i in moves:
             stalls = self._beyond(lost, i, self._falling(i, lost, LOSS, WIN))
-            yield "the ranking does not fall on a move from a loss", stalls
+            yield "loss-ranked", stalls
         to_loss = self._some(self._falling(i, won, WIN, LOSS) for i in moves)
-        yield "the ranking falls on no winning move", sets.both(won, sets.complement(to_loss))
+        yield "win-ranked", sets.both(won, sets.complement(to_loss))
 
     def _among_aims(self, losses: Automaton, state: _Spelling) -> Automaton:
         if (aims := self.proof.aims[state.mode]) == self.proof.dfas[state.mode]:
@@ -196,26 +196,21 @@ class _Obligations:
                 falls, stays = _compared(measure, self.here, self._after(move))
                 found.append(self.sets.both(level, self.places.holds(falls)))
                 level = self.sets.both(level, self.places.holds(stays))
-        is_lower = old.measures == new.measures and old.level > new.level
-        return self.places.any_of(found + [level] * is_lower)
+        if old.measures == new.measures and old.level > new.level:
+            found.append(level)
+        return self.places.any_of(found)
 
 
-def word_violation(proof: WordProof, budget: Budget) -> tuple[str, State] | None:
-    """Return an obligation that fails, with a short state at which it does."""
+def word_obligations(proof: WordProof, budget: Budget) -> Iterator[Obligation]:
     rules, places = proof.rules, Places(len(proof.rules.alphabet), budget)
+
+    def short_state(mode: int, violation: Automaton) -> Witness | None:
+        if (found := places.example(violation, LENGTH)) is None:
+            return None
+        marks = {name: found[1].get(name, 0) for name in rules.marks_in(mode)}
+        state = rules.state(Located(mode, found[0], marks))
+        return dict(zip((rules.name, *rules.extras), state, strict=True))
+
     for mode in range(len(rules.modes)):
-        for failure, violation in _Obligations(proof, places, mode).violations():
-            if (found := places.example(violation, LENGTH)) is not None:
-                marks = {name: found[1].get(name, 0) for name in rules.marks_in(mode)}
-                return failure, rules.state(Located(mode, found[0], marks))
-    return None
-
-
-def find_word_flaw(proof: WordProof, budget: Budget) -> str | None:
-    """Return why the proof is wrong, or None if it is right."""
-    if set(proof.of_starts.outcomes) == {Outcome.UNKNOWN}:
-        return "no word is a start"
-    if (found := word_violation(proof, budget)) is None:
-        return None
-    named = zip((proof.rules.name, *proof.rules.extras), found[1], strict=True)
-    return f"{found[0]}, at {', '.join(f'{name}={value!r}' for name, value in named)}"
+        for name, violation in _Obligations(proof, places, mode).violations():
+            yield Obligation(name, partial(short_state, mode, violation), mode)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from grundy.kernel.arguments.outcomes.outcome_proof import with_constants
+from grundy.kernel.envelope import read_constants
+from grundy.kernel.scope import with_constants
 from grundy.model.json_parts import Part
 from grundy.model.stored_rules import read_word_rules
 from grundy.model.views.word import Located, WordRules
@@ -151,24 +152,13 @@ class WordProof:
         return DFA(tuple(rows), tuple(ends)).minimal()
 
     @property
-    def scope_under_where(self) -> str:
-        """The scope, once it is known to hold every start."""
-        is_whole = Outcome.UNKNOWN not in self.of_starts.outcomes
-        return (
-            self.scope
-            if is_whole
-            else with_constants("all words that meet `where`", self.constants)
-        )
-
-    @property
     def scope(self) -> str:
-        alphabet, is_partial = self.rules.alphabet, Outcome.UNKNOWN in self.of_starts.outcomes
-        text = "all words" + f" of the letters {', '.join(map(repr, alphabet))}" * (
-            None not in alphabet
-        )
-        return with_constants(
-            text + " that end in a state with an outcome" * is_partial, self.constants
-        )
+        text, alphabet = "all words", self.rules.alphabet
+        if None not in alphabet:
+            text += f" of the letters {', '.join(map(repr, alphabet))}"
+        if Outcome.UNKNOWN in self.of_starts.outcomes:
+            text += " that end in a state with an outcome"
+        return with_constants(text, self.constants)
 
 
 def dfa_json(dfa: DFA) -> dict[str, Any]:
@@ -192,7 +182,7 @@ def word_json(proof: WordProof) -> dict[str, Any]:
     return {"modes": modes}
 
 
-def read_word_proof(top: Part, constants: Mapping[str, str]) -> WordProof:
+def read_word_proof(top: Part) -> WordProof:
     top["method"].require(top["method"].value == LETTERS, "a known method")
     top["starts"].require(top["starts"].value == "True", '"True"')
     rules = read_word_rules(top["rules"].value)
@@ -220,7 +210,7 @@ def read_word_proof(top: Part, constants: Mapping[str, str]) -> WordProof:
     modes = [*top["modes"].sized(len(rules.modes))]
     return WordProof(
         top["game"].of(str),
-        constants,
+        read_constants(top),
         rules,
         tuple(dfa(number, mode) for number, mode in enumerate(modes)),
         tuple({o: rank(mode["ranking"][str(o)]) for o in DECISIVE} for mode in modes),

@@ -1,0 +1,58 @@
+"""A proof about any number of piles as a certificate."""
+
+import re
+from typing import Any
+
+from grundy.kernel.arguments.heap_folds.heap_proof import COUNTERS, HeapProof, View
+from grundy.kernel.envelope import read_constants
+from grundy.logic.term_printer import show
+from grundy.logic.terms import Expr
+from grundy.model.json_parts import Part
+from grundy.model.stored_rules import read_any_rules, read_total, shown, total_json
+from grundy.model.views.heaps import PILE, HeapRules
+
+__all__ = ["read_totals", "totals_json"]
+
+
+def totals_json(proof: HeapProof) -> dict[str, Any]:
+    return {
+        "wins": show(proof.wins),
+        "totals": {name: total_json(total) for name, total in proof.totals.items()},
+        "modes": shown(proof.modes),
+        "classes": shown(proof.view.classes),
+        "further": [*map(total_json, proof.view.further)],
+        "facts": show(proof.facts),
+        "ranking": {"pile": show(proof.rank), "extras": dict(proof.weights)},
+    }
+
+
+def read_totals(top: Part) -> HeapProof:
+    constants, rules = read_constants(top), read_any_rules(top["rules"].value)
+    top["rules"].require(isinstance(rules, HeapRules), "about any number of piles")
+    assert isinstance(rules, HeapRules)
+    top["method"].require(top["method"].value == COUNTERS, "a known method")
+    names: list[str] = [*top["totals"].of(dict)]
+    top["totals"].require(
+        all(re.fullmatch(r"_loop_(total|stated|tally)\d+", name) for name in names),
+        "named _loop_total0 and so on",
+    )
+    view = View(
+        tuple(part.condition([PILE]) for part in top["classes"]),
+        tuple(map(read_total, top["further"])),
+    )
+    modes: tuple[Expr, ...] = tuple(
+        part.condition([*names, *rules.ir.initial]) for part in top["modes"].sized(len(rules.moves))
+    )
+    return HeapProof(
+        game=top["game"].of(str),
+        constants=constants,
+        rules=rules,
+        view=view,
+        facts=top["facts"].condition([*map(str, view.unknowns())]),
+        totals={name: read_total(top["totals"][name]) for name in names},
+        modes=modes,
+        rank=top["ranking"]["pile"].term([PILE]),
+        weights={name: top["ranking"]["extras"][name].of(int) for name in rules.ir.initial},
+        wins=top["wins"].condition(names),
+        starts=top["starts"].condition(names),
+    )

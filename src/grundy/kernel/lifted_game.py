@@ -1,0 +1,94 @@
+"""What the kernel asks of the lifter, which it trusts but does not import."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from grundy.logic.terms import Expr
+from grundy.model.stored_rules import rules_json
+from grundy.rules.folders import without_folders
+from grundy.rules.vocabulary import State
+
+if TYPE_CHECKING:
+    from grundy.automata.automaton import Automaton
+    from grundy.automata.places import Places
+    from grundy.model.ir import IR
+    from grundy.model.views.cut import Cut
+    from grundy.model.views.heaps import HeapRules, Total
+    from grundy.model.views.row import RowRules
+    from grundy.model.views.word import Alphabet, WordRules
+
+__all__ = ["Claim", "LiftedGame", "different_rules"]
+
+View = TypeVar("View", "IR", "HeapRules", "RowRules", "WordRules")
+
+
+class Claim(Protocol):
+    """A claim or a `where`. Each lifted form is a term, and a doubt under which it says nothing."""
+
+    @property
+    def is_number(self) -> bool: ...
+
+    @property
+    def lifted(self) -> tuple[Expr, Expr] | None: ...
+
+    @property
+    def in_totals(self) -> "tuple[tuple[Expr, Expr], dict[str, Total]] | None": ...
+
+    def on_words(self, alphabet: "Alphabet") -> tuple[Expr, Expr] | None: ...
+
+    def is_spelled(self, text: str) -> bool: ...
+
+    def value(self, position: Sequence[Any]) -> int:
+        """Return what Python makes of it at a position."""
+
+
+class LiftedGame(Protocol):
+    """The game that an argument is meant to be about."""
+
+    @property
+    def constants_text(self) -> Mapping[str, str]: ...
+
+    @property
+    def wheres(self) -> Sequence[Claim]: ...
+
+    @property
+    def starts(self) -> Expr: ...
+
+    @property
+    def obstacle(self) -> str | None: ...
+
+    def is_start(self, position: Sequence[Any]) -> bool: ...
+
+    def start(self, position: Sequence[Any]) -> State: ...
+
+    def view(self, kind: type[View]) -> View | None: ...
+
+    def flattened(self, cut: "Cut") -> "LiftedGame | None": ...
+
+    def spelled_in(self, alphabet: "Alphabet") -> "WordRules | None": ...
+
+    def letters_of(self, alphabet: "Alphabet", claims: Sequence[Claim]) -> "Alphabet": ...
+
+    def word_starts(self, alphabet: "Alphabet", places: "Places") -> "Automaton": ...
+
+
+def different_rules(
+    game: LiftedGame,
+    constants: Mapping[str, str],
+    stated: Any,
+    own: Any,
+    read: Callable[[Any], Any],
+) -> str | None:
+    """Return how the `stated` view and constants differ from the game's `own`, or None."""
+    if own is None:
+        if game.obstacle:
+            return f"the rules cannot be compared: {game.obstacle}"
+        return "the moves in the certificate are not those of the rules"
+    for name, value in constants.items():
+        if game.constants_text.get(name) != without_folders(value):
+            return f"the certificate is for {name}={value}, but the rules have other constants"
+    theirs, ours = rules_json(stated), rules_json(own)
+    # Reading a term back may reorder it, so both sides go through the same text.
+    if theirs != ours and theirs != rules_json(read(ours)):
+        return "the moves in the certificate are not those of the rules"
+    return None

@@ -1,0 +1,139 @@
+"""`check` and `entails`, the only makers of a Theorem."""
+
+from collections.abc import Sequence
+from dataclasses import InitVar, dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
+from grundy.kernel.argument import Argument, GameArgument, Obligation, Witness
+from grundy.kernel.lifted_game import Claim, LiftedGame
+from grundy.kernel.trust import LIFTER, recording_trust, rely_on
+from grundy.limits.budget import Budget
+from grundy.model.json_parts import MalformedError
+from grundy.results.standing import Certificate, Standing, Verdict
+from grundy.rules.vocabulary import State
+
+__all__ = ["Flaw", "Theorem", "Unknown", "check", "entails"]
+
+A = TypeVar("A", bound=Argument, covariant=True)
+B = TypeVar("B", bound=Argument)
+G = TypeVar("G", bound=GameArgument)
+
+_SEAL = object()
+
+
+@dataclass(frozen=True)
+class Theorem(Generic[A]):
+    """An argument whose obligations hold, exactly as its certificate spells it.
+
+    `trusts` lists what it rests on besides the kernel. `gap` says why it may leave out a start of
+    its game. For a claim that it entails, `claim_scope` says where that is right.
+    """
+
+    argument: A
+    certificate: Certificate | None
+    trusts: tuple[str, ...]
+    gap: str | None = None
+    claim_scope: str | None = None
+    _seal: InitVar[object] = field(default=None, kw_only=True)
+
+    def __post_init__(self, _seal: object) -> None:
+        if _seal is not _SEAL:
+            raise TypeError("only the kernel makes a Theorem")
+
+    @property
+    def standing(self) -> Standing:
+        """The standing of every answer that is read off this theorem."""
+        return Standing.PROVED
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict on the claim that it was asked to entail."""
+        return Verdict.UNDECIDED if self.claim_scope is None else Verdict.PROVED
+
+
+class Flaw(NamedTuple):
+    """The id of an obligation that fails, what that shows, and where."""
+
+    obligation: str
+    failure: str
+    witness: Witness = {}  # noqa: RUF012  # it is never changed
+
+    def __str__(self) -> str:
+        place = ", ".join(f"{name}={value!r}" for name, value in self.witness.items())
+        return f"{self.failure}, at {place}" if place else self.failure
+
+
+class Unknown(NamedTuple):
+    reason: str
+
+
+def check(
+    argument: B, budget: Budget, game: LiftedGame | None = None, *, covering: bool = True
+) -> Theorem[B] | Flaw:
+    """Return a theorem if every obligation holds; with `game`, only if it is about that game.
+
+    With `covering`, the theorem's `gap` is found too. Raises OutOfTimeError, TooLargeError or
+    NotAutomaticError where an obligation cannot be decided.
+    """
+    if (certificate := argument.write()) is not None:
+        try:
+            argument = type(argument).read(certificate)
+        except MalformedError as error:
+            return Flaw("certificate", str(error))
+    gap = None
+    with recording_trust() as trusted:
+        if game is not None and isinstance(argument, GameArgument):
+            rely_on(LIFTER)
+            if difference := argument.mismatch(game):
+                return Flaw("same-rules", difference)
+            gap = argument.gap(game, budget) if covering else None
+        seen = set()
+        for done, obligation in enumerate(argument.obligations(budget)):
+            if obligation.violation in seen:
+                continue
+            seen.add(obligation.violation)
+            budget.tick("checking the proof", done)
+            if (witness := _counterexample(argument, obligation, budget)) is not None:
+                return Flaw(obligation.id, argument.failures[obligation.id], witness)
+    return Theorem(argument, certificate, tuple(sorted(trusted)), gap, _seal=_SEAL)
+
+
+def entails(
+    theorem: Theorem[G],
+    claim: Claim,
+    game: LiftedGame,
+    budget: Budget,
+    exceptions: Sequence[State] = (),
+) -> Theorem[G] | Flaw | Unknown:
+    """Return a theorem if the claim is right at every start of the game.
+
+    The `exceptions` are judged by Python, one by one, and not by the claim's lifted form. A flaw
+    means that the claim may be wrong: its witness has still to be confirmed.
+    """
+    argument = theorem.argument
+    for position in filter(game.is_start, exceptions):
+        if claim.value(position) != argument.claimable(claim, game.start(position), budget):
+            named = dict(zip(argument.position, position, strict=True))
+            return Flaw("exception", "the claim is wrong", named)
+    with recording_trust() as trusted:
+        try:
+            if gap := argument.mismatch(game) or argument.claim_gap(game, budget):
+                return Unknown(gap)
+            scope, violation = argument.entailment(claim, game, exceptions, budget)
+            witness = _counterexample(argument, Obligation("claim", violation), budget)
+        except (NoProofError, NotAutomaticError, TooLargeError) as error:
+            return Unknown(str(error))
+    if witness is not None:
+        return Flaw("claim", "the claim may be wrong", witness)
+    trusts = tuple(sorted({*theorem.trusts, *trusted, LIFTER}))
+    return Theorem(argument, theorem.certificate, trusts, None, scope, _seal=_SEAL)
+
+
+def _counterexample(argument: Argument, obligation: Obligation, budget: Budget) -> Witness | None:
+    if callable(obligation.violation):
+        return obligation.violation()
+    if obligation.violation is True:
+        return {}
+    point = argument.solve(obligation.violation, budget)
+    return None if point is None else argument.place(point, obligation.mode)

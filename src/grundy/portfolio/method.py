@@ -1,0 +1,92 @@
+"""What a method of proof is. Nothing here is trusted: a method only offers arguments."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from grundy.errors import NoProofError
+from grundy.limits.budget import Budget
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.proved import Proved
+from grundy.results.outcome import Outcome
+from grundy.rules.vocabulary import State
+
+__all__ = [
+    "METHODS",
+    "Conjecture",
+    "DisprovedError",
+    "Method",
+    "NoPatternError",
+    "Refusal",
+    "Search",
+    "register",
+]
+
+
+class NoPatternError(NoProofError):
+    """Nothing that the method can prove fits the table."""
+
+
+class DisprovedError(NoProofError):
+    """What fits the largest table fails beyond it, so it is no conjecture either."""
+
+
+class Refusal(NamedTuple):
+    """Why a method cannot take a game of the kind that it is for."""
+
+    reason: str
+
+
+class Conjecture(NamedTuple):
+    """A guess at who wins each start: as Python expressions, and as a function of the position."""
+
+    wins: str
+    draws: str
+    outcome_at: Callable[[State], Outcome]
+
+
+class Search(ABC):
+    """One method's search on one goal, a step at a time."""
+
+    cost: float = 0  # of the next step; the cheapest goes first
+    needs: float = 0  # the fuel below which the next step is not worth starting
+    is_long_shot = False  # the usual effort has failed, so it waits for all else to be done
+    is_spent = False
+    failure: NoProofError | None = None  # why there is no proof so far
+
+    @abstractmethod
+    def resume(self, budget: Budget) -> Proved[Any] | None:
+        """Take a step, and return the proof if that finds one.
+
+        After OutOfTimeError the step is taken again, with more fuel. NoProofError, TooLargeError
+        and NotAutomaticError end the search.
+        """
+
+
+class Method(ABC):
+    """Its module must be light: it imports its search only in `searches`."""
+
+    name: ClassVar[str]  # for --method
+    purpose: ClassVar[str]  # completes "it is for ..."
+
+    @abstractmethod
+    def probe(self, goal: Goal) -> float | Refusal | None:
+        """Return the cost of its first step; or None if the goal is not of its kind."""
+
+    @abstractmethod
+    def searches(self, goal: Goal) -> list[Search]:
+        """Start searching. Each further search is a fallback for those before it."""
+
+    def conjecture(self, goal: Goal) -> Conjecture | None:
+        """Return a guess that needs no lifted rules, for where there is no proof."""
+        return None
+
+
+METHODS: dict[str, Method] = {}
+
+M = TypeVar("M", bound=type[Method])
+
+
+def register(method: M) -> M:
+    METHODS[method.name] = method()
+    return method
