@@ -18,7 +18,7 @@ from grundy.limits.budget import Budget
 
 ROOT = Path(__file__).parents[2]
 MERGE = grundy.load(ROOT / "examples" / "merge_equal.py")
-RELEASED = json.loads((ROOT / "tests/checker/released/v2_cut.json").read_text())
+RELEASED = json.loads((ROOT / "tests/kernel/released/v2_cut.json").read_text())
 KEPT = [
     ("()", "(*seen, k)"),
     ("()", "(*seen, k)[-1:]"),

@@ -170,7 +170,7 @@ def test_draws_marks_and_errors_outside_the_starts(source, letters):
 
 
 def test_a_winner_who_must_avoid_some_losses_does_end_the_game():
-    certificate = json.loads((ROOT / "tests/checker/released/v2_word.json").read_text())
+    certificate = json.loads((ROOT / "tests/kernel/released/v2_word.json").read_text())
     proof, game = revived(certificate), grundy.load(ROOT / "examples/card_duel.py")
     assert proof.argument.proof.aims != proof.argument.proof.dfas
     assert_right(game, proof, words("AB", 6))

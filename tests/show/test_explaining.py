@@ -38,7 +38,7 @@ EXAMPLES = TESTS.parent / "examples"
 
 
 def from_released(name, file, seconds=20):
-    certificate = json.loads((TESTS / "checker" / "released" / file).read_text())
+    certificate = json.loads((TESTS / "kernel" / "released" / file).read_text())
     game = grundy.load(name)
     solution = Solution(
         game.heading, Standing.PROVED, certificate["method"], "all", certificate=certificate

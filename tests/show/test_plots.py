@@ -159,7 +159,7 @@ def test_a_guess_is_not_called_proved():
 
 
 def test_an_automaton_has_each_state_and_transition():
-    stored = json.loads((ROOT / "tests/checker/released/v2_wythoff.json").read_text())
+    stored = json.loads((ROOT / "tests/kernel/released/v2_wythoff.json").read_text())
     proved = revived(stored)
     proof = proved.argument.proof
     solution = grundy.Result("wythoff", grundy.Standing.PROVED, proof.method, proof.scope)

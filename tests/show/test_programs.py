@@ -40,7 +40,7 @@ from grundy.model.views.row import RowRules
 from grundy.programs.source_files import program_files
 from grundy.programs.texts import read_words
 
-RELEASED = Path(__file__).parents[1] / "checker" / "released"
+RELEASED = Path(__file__).parents[1] / "kernel" / "released"
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WORDS = {"win": "First", "loss": "Second", "draw": "Draw"}
 
