@@ -44,8 +44,8 @@ def endless_solving(*given, **named):
     rough = dict(standing=Standing.COMPUTED, certificate=None, reason="the time ran out")
     return in_steps((replace(last, **rough), finding), (last, finding))
 
-def endless_checking(*given):
-    *_, last = checking(*given)
+def endless_checking(*given, **named):
+    *_, last = checking(*given, **named)
     return in_steps(replace(last, verdict=Verdict.UNDECIDED, reason="the time ran out"))
 
 def take(answers, result, take=answer_lists.AnswerList.take):

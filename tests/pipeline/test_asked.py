@@ -179,7 +179,7 @@ def test_draws_are_mentioned_where_they_are_the_rule():
                 yield n - 1
     """)
     solution = next(
-        f.solution for f in solve_game(game, Question("idle"), Budget()) if f.solution._summary
+        f.solution for f in solve_game(game, Question("idle"), Budget()) if f.solution._lines
     )
     assert "it is a draw at 13 of the 17 starts" in str(solution)
 

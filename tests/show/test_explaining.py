@@ -29,7 +29,7 @@ from grundy.api.explanations import explaining
 from grundy.limits.budget import Budget
 from grundy.methods.heap_folds import pile_cases
 from grundy.render.explanations.replies import Replies
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 
@@ -40,7 +40,7 @@ EXAMPLES = TESTS.parent / "examples"
 def from_released(name, file, seconds=20):
     certificate = json.loads((TESTS / "kernel" / "released" / file).read_text())
     game = grundy.load(name)
-    solution = Solution(
+    solution = Result(
         game.heading, Standing.PROVED, certificate["method"], "all", certificate=certificate
     )
     return explanation_of(game, solution, Budget().within(seconds))
@@ -312,9 +312,7 @@ def test_a_second_move_is_told_without_its_pass():
 
 
 def test_a_conjecture_is_not_called_proved():
-    solution = Solution(
-        "g(n)", Standing.CONJECTURED, "fitted", "all n <= 9", "why", "n > 0", "False"
-    )
+    solution = Result("g(n)", Standing.CONJECTURED, "fitted", "all n <= 9", "why", "n > 0", "False")
     text = explanation_of(grundy.load("race"), solution, Budget()).text
     assert "Conjectured; it holds for all n <= 9" in text and "Proved" not in text
     assert "Not proved: why" in text and "Strategy" not in text

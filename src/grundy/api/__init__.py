@@ -16,7 +16,7 @@ from grundy.limits.budget import Budget
 from grundy.limits.worker import require_timeout, supervise
 from grundy.long_numbers import any_digits
 from grundy.results.claim_check import Check
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Certificate, Standing
 from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where
@@ -65,7 +65,7 @@ def solve(
     seed: int | None = None,
     moves: bool = False,
     length: bool = False,
-) -> Solution:
+) -> Result:
     """Find who wins, and prove it for all sizes if that can be done.
 
     `at` lists positions to answer, and `where` narrows the starts. At the timeout the best answer
@@ -94,7 +94,7 @@ def solve(
     return replace(solution, _ask=ask, _html=None if chosen.family else partial(_html, chosen))
 
 
-def _html(game: Game, solution: Solution) -> str | None:
+def _html(game: Game, solution: Result) -> str | None:
     from grundy.render.plots.notebook import solution_html
 
     return solution_html(game, solution)

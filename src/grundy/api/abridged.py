@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from grundy.results.result import Solution
+from grundy.results.result import Result
 
 __all__ = ["abridged", "restored"]
 
 
-def abridged(solution: Solution, before: Solution | None) -> Solution:
+def abridged(solution: Result, before: Result | None) -> Result:
     """Replace with None each answer, or position, that the result `before` already had."""
 
     def news(answer: Any, old: Any) -> Any:
@@ -21,7 +21,7 @@ def abridged(solution: Solution, before: Solution | None) -> Solution:
     return replace(solution, positions=tuple(map(news, solution.positions, before.positions)))
 
 
-def restored(solution: Solution, before: Solution | None) -> Solution:
+def restored(solution: Result, before: Result | None) -> Result:
     def whole(answer: Any, old: Any) -> Any:
         if answer is None:
             return old

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grundy.api import jobs
 from grundy.limits.budget import Budget, OutOfTimeError
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.watchdog import watching
@@ -44,7 +44,7 @@ def solving_lazily(
     spell: Callable[[Any], str],
     may_hurry: bool,
     budget: Budget,
-) -> Iterator[Solution | Batch]:
+) -> Iterator[Result | Batch]:
     """Answer the question, with the `listed` positions inserted into its own at `place`.
 
     Ever better solutions come first, abridged. If many are listed, those hold only the first of

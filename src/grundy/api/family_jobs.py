@@ -37,8 +37,9 @@ def refuse_options(game: Game, question: Question, allowed: tuple[str, ...]) -> 
         "length": question.length,
         "where": bool(game.wheres),
     }
-    for option in (option for option in asked if asked[option] and option not in allowed):
-        raise GrundyError(f"--{option} does not apply to {game.name}")
+    for option, is_given in asked.items():
+        if is_given and option not in allowed:
+            raise GrundyError(f"--{option} does not apply to {game.name}")
 
 
 def _posed(game: Game) -> Instance:
@@ -66,7 +67,8 @@ def _posed(game: Game) -> Instance:
 
 def instance_of(game: Game, question: Question) -> Instance:
     instance = _posed(game)
-    refuse_options(game, question, (*instance._options, *["method"] * bool(instance._methods)))
+    allowed = (*instance._options, "method") if instance._methods else instance._options
+    refuse_options(game, question, allowed)
     if (method := question.method) not in (None, *instance._methods):
         raise GrundyError(
             f"the method for {game.name} is {' or '.join(instance._methods)}, "
@@ -100,10 +102,12 @@ def verifying(
 ) -> Iterator[Verification]:
     """Check a certificate that names its `family`."""
     if certificate["family"] == "lights":
+        from grundy.families.lights import Lights
         from grundy.families.lights.verifying import verify_lights
 
         instance = None if rules is None or rules.family != "posed" else _posed(rules)
-        yield verify_lights(certificate, instance, rules is not None, budget)
+        p = instance.p if isinstance(instance, Lights) else None
+        yield verify_lights(certificate, p, rules is not None, budget)
     else:
         raise GrundyError(
             f"the certificate is of the family {shorten(certificate['family'])}, "

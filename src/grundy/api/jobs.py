@@ -15,7 +15,7 @@ from grundy.limits.worker import CrashError, stream
 from grundy.results.answer import Answer
 from grundy.results.claim_check import Check
 from grundy.results.outcome import Outcome
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Certificate
 from grundy.results.verification import Verification
 from grundy.rules.definition import Game, Where
@@ -44,7 +44,7 @@ __all__ = [
 
 Named: TypeAlias = str | int | None
 """A numeration as users name it; None leaves the choice to the search."""
-Found: TypeAlias = tuple[Solution, "Finding | None"]
+Found: TypeAlias = tuple[Result, "Finding | None"]
 """A solution, and for a game of the core what stands behind it."""
 
 
@@ -98,7 +98,7 @@ def solving(
         yield from ((finding.solution, finding) for finding in findings)
 
 
-def after_crash(solution: Solution | None, crash: CrashError) -> Solution:
+def after_crash(solution: Result | None, crash: CrashError) -> Result:
     """Return what was known when the worker ended abruptly; or raise, if no position was."""
 
     def explained(answer: Answer) -> Answer:

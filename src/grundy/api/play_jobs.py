@@ -86,7 +86,8 @@ class Engine:
             starts = filter(problem.is_start, _small_positions(self.game))
             for tried, position in enumerate(itertools.islice(starts, TRIED_OPENINGS)):
                 state = problem.runner.start(position)
-                yield from [state] * (not tried)
+                if not tried:
+                    yield state
                 advice, _ = [*self._advice(referee, state, is_quick=True)][-1]
                 if advice.outcome is wanted and advice.step:
                     yield state

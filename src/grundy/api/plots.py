@@ -15,7 +15,7 @@ from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import supervise
 from grundy.render.pictures import PictureFile, picture, require_format
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.rules.definition import Game, Where
 from grundy.rules.inputs import protect_inputs
 from grundy.rules.instances import Question
@@ -111,7 +111,7 @@ def drawing(game: Game, request: Request, suffix: str, budget: Budget) -> Iterat
 
 
 def sheet_picture(
-    game: Game, request: Request, solution: Solution | None, suffix: str, budget: Budget
+    game: Game, request: Request, solution: Result | None, suffix: str, budget: Budget
 ) -> bytes:
     from grundy.render.plots.grids import draw_sheet
     from grundy.render.plots.sheets import sheet_of

@@ -9,7 +9,7 @@ from typing import Any
 from grundy.api.abridged import restored
 from grundy.api.batches import Batch
 from grundy.errors import GrundyError, counted
-from grundy.results.result import Solution
+from grundy.results.result import Result
 
 __all__ = ["AnswerList", "json_text"]
 
@@ -25,7 +25,7 @@ class AnswerList:
     """
 
     def __init__(self, typed: int, *, is_json: bool) -> None:
-        self.solution: Solution | None = None
+        self.solution: Result | None = None
         self.why = "the time ran out"  # if the last batch never comes
         self.is_begun = False
         self._typed, self._is_json = typed, is_json
@@ -34,8 +34,8 @@ class AnswerList:
         self._has_batches = self._is_whole = False
         self._listed = 0
 
-    def take(self, result: Solution | Batch) -> None:
-        if isinstance(result, Solution):
+    def take(self, result: Result | Batch) -> None:
+        if isinstance(result, Result):
             self.solution = restored(result, self.solution)
             return
         self._has_batches, self._is_whole = True, result.is_last

@@ -21,7 +21,7 @@ from grundy.files import replacing, require_writable
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.limits.worker import CrashError, stream
 from grundy.results.claim_check import Check
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Verdict
 from grundy.results.verification import Verification
 from grundy.rules.instances import Question
@@ -44,7 +44,7 @@ def _require_place_for(certificate: Path | None) -> None:
     require_writable(certificate)
 
 
-def _save_certificate(result: Solution | Check, path: Path | None) -> None:
+def _save_certificate(result: Result | Check, path: Path | None) -> None:
     if path and result.certificate:
         with replacing(path) as file:
             file.write(json.dumps(result.certificate, indent=1).encode() + b"\n")
@@ -52,7 +52,7 @@ def _save_certificate(result: Solution | Check, path: Path | None) -> None:
         print(f"grundy: there is no proof, so {path} was not written", file=sys.stderr)
 
 
-def _solving(options: Namespace, budget: Budget) -> Iterator[Solution | Batch]:
+def _solving(options: Namespace, budget: Budget) -> Iterator[Result | Batch]:
     game = chosen_game(options)
     positions = [read_asked(game, text) for text in options.at]
     if options.sum:

@@ -172,12 +172,14 @@ def _of_piles(
     win = _Template.of(spell(replace(blank, outcome=Outcome.WIN, _action=str(marks[5]), **move)))  # type: ignore[arg-type]
     is_text = 1 in win.marks  # JSON holds lists of numbers in place of words
 
-    def spelled(rows: Sequence[list[int]]) -> list[str]:
+    def position_texts(rows: Sequence[list[int]]) -> list[str]:
         return [*map(place_of, rows)] if is_text else [str(own)[1:-1] for own in rows]
 
     lost = np.flatnonzero(totals == 0).tolist()
-    yield from loss.filled([places[i] for i in lost], [spelled([piles[i] for i in lost])] * 2)
-    before = spelled([piles[i] for i in won.tolist()])
+    yield from loss.filled(
+        [places[i] for i in lost], [position_texts([piles[i] for i in lost])] * 2
+    )
+    before = position_texts([piles[i] for i in won.tolist()])
     afters, changes = [], []
     for i, at, left in zip(won.tolist(), (moved - firsts[won]).tolist(), lefts, strict=True):
         old = (after := piles[i].copy()).pop(at)
@@ -187,7 +189,7 @@ def _of_piles(
         changes.append(
             f"pile {typed[i].index(old) + 1}: {old} -> {' + '.join(map(str, left)) or 0}"
         )
-    after_texts = spelled(afters)
+    after_texts = position_texts(afters)
     actions = [
         change if is_long else f"move to {text} ({change})"
         for text, change, is_long in zip(

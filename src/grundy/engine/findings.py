@@ -47,16 +47,16 @@ def proved(goal: Goal, proof: Proved[Any]) -> Finding:
     )
     result = proof.described(stated, goal.budget)
     if result.automata and argument.domain is Domain.OUTCOME and goal.evidence:
-        result = replace(result, _summary=_summary(goal.evidence))
+        result = replace(result, _lines=_summary(goal.evidence))
     return Finding(result, proof)
 
 
 def computed(goal: Goal, evidence: Evidence, reason: str) -> Finding:
     about = goal.game.heading, Standing.COMPUTED, BY_TABLE, evidence.scope, reason
-    return Finding(Result(*about, kind=goal.domain.value, _summary=_summary(evidence)))
+    return Finding(Result(*about, kind=goal.domain.value, _lines=_summary(evidence)))
 
 
-def _summary(evidence: Evidence) -> str:
+def _summary(evidence: Evidence) -> tuple[str, ...]:
     lines = []
     words = {Outcome.LOSS: "loses", Outcome.WIN: "wins", Outcome.DRAW: "draws"}
     masks = {outcome: evidence.codes == CODES[outcome] for outcome in words}
@@ -72,4 +72,4 @@ def _summary(evidence: Evidence) -> str:
     if (known := evidence.values) is not None and known.ndim == 1 and evidence.listed is None:
         first = (str(value) if value >= 0 else "?" for value in known[:SHOWN_VALUES].tolist())
         lines.append(f"the nim-values from 0 on: {' '.join(first)} ...")
-    return "\n".join(lines)
+    return tuple(lines)

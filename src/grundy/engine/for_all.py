@@ -17,7 +17,7 @@ from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.evidence import NOTHING
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
@@ -163,9 +163,9 @@ def _fixed(game: Game, constants: dict[str, int]) -> Game:
 
 def _members(
     problem: Problem, question: Question, budget: Budget, numeration: Numeration | None
-) -> Iterator[tuple[Solution, ...]]:
+) -> Iterator[tuple[Result, ...]]:
     game, failures = problem.game, 0
-    found: list[Solution] = []
+    found: list[Result] = []
     values = sorted(itertools.product(range(1, 3 * MAX_MEMBERS), repeat=len(game.free)), key=sum)
     for chosen in values:
         if len(found) == MAX_MEMBERS or failures == MAX_FAILURES or budget.seconds < 1:
@@ -184,8 +184,8 @@ def _members(
             yield tuple(found)
 
 
-def _with_members(general: Solution, members: tuple[Solution, ...]) -> Solution:
-    def named(it: Solution) -> str:
+def _with_members(general: Result, members: tuple[Result, ...]) -> Result:
+    def named(it: Result) -> str:
         values = [*map(str, (it.constants or {}).values())]
         return values[0] if len(values) == 1 else f"({', '.join(values)})"
 

@@ -11,7 +11,7 @@ from grundy.results.pattern_text import outcome_statement, value_statement
 from grundy.results.printed import SHOWN_LINES, Printed, exact_json, jsonable
 from grundy.results.standing import Certificate, Standing
 
-__all__ = ["BY_SEARCH", "Result", "Solution"]
+__all__ = ["BY_SEARCH", "Result"]
 
 BY_SEARCH = "search"
 LONGEST_BESIDE_WORDS = 120
@@ -41,7 +41,8 @@ class Result(Printed):
     `value` is of the stated `kind`, such as "nim-value", "score" or "probability". An exact value
     is an integer, a Fraction or a formula. A bounded one lies from `lower` to `upper`; for a
     simulated one those are a confidence interval. `details` holds what else a family's engine
-    found. Such an engine words the result itself, in `_headline` and `_lines`.
+    found. Such an engine words the result itself, in `_headline` and `_lines`; for other games,
+    `_lines` sums up the table that was computed.
     """
 
     game: str
@@ -71,12 +72,9 @@ class Result(Printed):
     trusts: tuple[str, ...] = field(default=(), compare=False)  # what a proof rests on
     _headline: str = field(default="", compare=False)
     _lines: tuple[str, ...] = field(default=(), compare=False)
-    _period: str = field(default="", compare=False)
-    _sets: str = field(default="", compare=False)
-    _digits: str = field(default="", compare=False)
-    _drawing: str = field(default="", compare=False)
-    _summary: str = field(default="", compare=False)
-    _is_of_words: bool = field(default=False, compare=False)
+    _period: str | None = field(default=None, compare=False)  # in words; None without nim-values
+    _digits: str = field(default="", compare=False)  # the numeration in words
+    _drawing: str = field(default="", compare=False)  # the automata as text
     _ask: Callable[..., Answer] | None = field(default=None, compare=False)
     _html: Callable[["Result"], str | None] | None = field(default=None, compare=False)
 
@@ -133,7 +131,7 @@ class Result(Printed):
         if self.positions:
             return [*lines, "", *map(str, self.positions)]
         if self._drawing and self.wins is None and self.form is None:
-            return [*lines, *self._summary.splitlines(), "", self._drawing]
+            return [*lines, *self._lines, "", self._drawing]
         return [*lines, *self._strategy_lines()]
 
     def _member_lines(self) -> list[str]:
@@ -149,7 +147,7 @@ class Result(Printed):
             return [f"{self.game}: solved exactly by search, one position at a time"]
         if self.standing is Standing.COMPUTED:
             lines = [f"{self.game}: no pattern found", f"computed exactly for {self.scope}"]
-            return [*lines, *self._summary.splitlines()]
+            return [*lines, *self._lines]
         first, *others = self._statement()
         if self.standing is Standing.CONJECTURED:
             return [f"{self.game}: {first}", *others, f"conjectured; it holds for {self.scope}"]
@@ -157,12 +155,13 @@ class Result(Printed):
         return [f"{self.game}: {first}", *others, f"proved for {self.scope} ({method})"]
 
     def _statement(self) -> list[str]:
-        first, *others = outcome_statement(self.wins, self.draws, self._is_of_words)
+        is_of_words = "word" in (self.automata or {})
+        first, *others = outcome_statement(self.wins, self.draws, is_of_words)
         if self.form and (self.wins is None or len(self.wins) > LONGEST_BESIDE_WORDS):
             first = f"the first player loses exactly {self.form}"
         elif self.form:
             others.append(f"that is, the first player loses {self.form}")
-        if self.kind == "nim-value" or (self._sets and self.wins is None):
+        if self.kind == "nim-value" or (self._period is not None and self.wins is None):
             first, others = value_statement(self.value), []
         if self._period and self.value is None and (self.wins is None or self.kind == "nim-value"):
             first = self._period
@@ -210,6 +209,3 @@ class Result(Printed):
         if self.constants:
             found["constants"] = dict(self.constants)
         return found
-
-
-Solution = Result

@@ -21,7 +21,7 @@ from grundy.logic.periods import window
 from grundy.logic.terms import is_linear
 from grundy.methods.nim_values.quick_periods import QuickPeriods
 from grundy.results.outcome import Outcome
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.surveys.ranges import Subsets
@@ -88,7 +88,7 @@ def _solving(plan: Plan, game: Game, budget: Budget) -> Iterator[dict[str, Any]]
     return (_results(finding) for _, finding in found if finding)
 
 
-def _of_family(results: Iterator[Solution]) -> Iterator[dict[str, Any]]:
+def _of_family(results: Iterator[Result]) -> Iterator[dict[str, Any]]:
     """Each answer counts as late until the engine is seen to end by itself."""
     cells: dict[str, Any] = {}
     for result in results:
@@ -97,7 +97,7 @@ def _of_family(results: Iterator[Solution]) -> Iterator[dict[str, Any]]:
     yield cells | {"status": "timeout" if TIMED_OUT in (cells["reason"] or "") else "done"}
 
 
-def _cells(result: Solution) -> dict[str, Any]:
+def _cells(result: Result) -> dict[str, Any]:
     found = result.to_json()
     details = {
         key: found[key]
@@ -112,13 +112,13 @@ def _cells(result: Solution) -> dict[str, Any]:
 
 
 def _results(finding: Finding) -> dict[str, Any]:
-    it = finding.solution
-    is_late = it.standing is not Standing.PROVED and TIMED_OUT in (it.reason or "")
-    kind = "nim-value" if it.periods and finding.proof else it.kind
-    repeat = (it.periods, it.preperiods) if it.periods else _repeat(finding)
+    solution = finding.solution
+    is_late = solution.standing is not Standing.PROVED and TIMED_OUT in (solution.reason or "")
+    kind = "nim-value" if solution.periods and finding.proof else solution.kind
+    repeat = (solution.periods, solution.preperiods) if solution.periods else _repeat(finding)
     period, preperiod = (" ".join(map(str, part or ())) for part in repeat)
     facts = {
-        key: getattr(it, key)
+        key: getattr(solution, key)
         for key in ("standing", "method", "wins", "draws", "value", "scope", "reason")
     }
     return facts | {

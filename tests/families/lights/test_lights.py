@@ -89,7 +89,7 @@ def test_the_search_agrees_with_the_sweep(n, p):
 def test_the_pattern_is_verified_and_its_choices_score_it(p):
     result = solved(Lights(p=p), at=[*range(1, 120, 7), 10_000])
     assert result.standing == "proved"
-    assert verify_lights(result.certificate, Lights(p=p), True, Budget()).valid
+    assert verify_lights(result.certificate, p, True, Budget()).valid
     for one in result.positions:
         played = total(p, one.details["leader"], one.details["follower"])
         assert one.standing == "computed"

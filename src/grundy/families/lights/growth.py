@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from math import gcd
 
-__all__ = ["METHOD", "Growth"]
+__all__ = ["MAX_BLOCK", "METHOD", "Growth"]
 
+MAX_BLOCK = 20  # the largest p; the sweep has 2 ** (p - 1) windows
 METHOD = "a repeat in the sweep"
 
 

@@ -6,6 +6,7 @@ from itertools import compress, count
 from typing import TYPE_CHECKING, Any
 
 from grundy.errors import GrundyError, read_whole
+from grundy.families.lights.growth import MAX_BLOCK
 from grundy.families.lights.growth import METHOD as REPEAT
 from grundy.families.lights.leader_follower import METHOD, LeaderFollower, improvements
 from grundy.limits.budget import Budget
@@ -21,9 +22,8 @@ if TYPE_CHECKING:
 
     from grundy.families.lights.toggle_sweep import Sweep
 
-__all__ = ["MAX_BLOCK", "Lights"]
+__all__ = ["Lights"]
 
-MAX_BLOCK = 20
 MAX_LIGHTS = 10**18
 MAX_LISTED = 10**6
 MAX_SEARCHED = 20
@@ -85,7 +85,7 @@ class Lights(Instance):
     def _certified(self, sweep: "Sweep", budget: Budget) -> Certificate:
         from grundy.families.lights.verifying import verify_lights
 
-        if not (verdict := verify_lights(proof := _certificate(sweep), self, True, budget)):
+        if not (verdict := verify_lights(proof := _certificate(sweep), self.p, True, budget)):
             raise RuntimeError(f"the checker rejected the sweep: {verdict.reason}")
         return proof
 

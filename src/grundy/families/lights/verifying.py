@@ -14,13 +14,11 @@ from numpy.typing import NDArray
 
 from grundy.errors import GrundyError, read_whole
 from grundy.families.lights.claims import differs_from, statement
-from grundy.families.lights.growth import Growth
-from grundy.families.lights.lights_game import MAX_BLOCK, Lights
+from grundy.families.lights.growth import MAX_BLOCK, Growth
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import is_linear
 from grundy.results.verification import Verification
-from grundy.rules.instances import Instance
 
 __all__ = ["verify_lights"]
 
@@ -30,21 +28,21 @@ KEYS = ("format", "version", "family", "p", "value", "repeat")
 
 
 def verify_lights(
-    certificate: Mapping[str, Any], instance: Instance | None, has_rules: bool, budget: Budget
+    certificate: Mapping[str, Any], rules_p: int | None, has_rules: bool, budget: Budget
 ) -> Verification:
-    """Check the certificate; if rules were given, `instance` must be the lights with its p."""
+    """Check the certificate; `rules_p` is the p of the given rules, if they are the lights."""
     try:
         p, formula, repeat = _read(certificate)
         if has_rules:
-            if not isinstance(instance, Lights):
+            if rules_p is None:
                 raise GrundyError("the certificate is about the lights, but the rules are not")
-            if instance.p != p:
-                raise GrundyError(f"the certificate is for p={p}, but the rules have {instance.p}")
+            if rules_p != p:
+                raise GrundyError(f"the certificate is for p={p}, but the rules have {rules_p}")
         _compare(formula, p, _confirmed(p, *repeat, budget))
     except OutOfTimeError:
         raise
-    except GrundyError as flaw:
-        return Verification(False, str(flaw))
+    except GrundyError as error:
+        return Verification(False, str(error))
     scope = f"all n >= 1, at p={p}"
     return Verification(True, None, "lights", scope, None, None, has_rules, "score", formula)
 

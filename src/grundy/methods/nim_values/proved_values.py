@@ -34,7 +34,7 @@ class ValuesProved(Proved[ValueArgument]):
     def described(self, result: Result, budget: Budget) -> Result:
         proof, words = self.argument.proof, self.words
         ir, table = proof.ir, proof.table
-        result = replace(result, form=None, _sets="nim-values")
+        result = replace(result, form=None)
         if table is not None:
             words, size = periods_text(table, ir.position), len(ir.position)
             result = replace(result, periods=table.periods[:size], preperiods=table.starts[:size])

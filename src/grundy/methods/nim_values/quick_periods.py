@@ -24,7 +24,7 @@ from grundy.limits.budget import Budget
 from grundy.logic.term_printer import show
 from grundy.logic.terms import var
 from grundy.model.views.subtraction import Stepping, stepping_form
-from grundy.results.result import Result, Solution
+from grundy.results.result import Result
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
 from grundy.rules.watchdog import watching
@@ -63,7 +63,7 @@ class QuickPeriods:
         values, start = np.frombuffer(found[0], dtype=np.uint8).astype(np.int32), found[1]
         table = Periodic((start,), (len(values) - start,), values[:, None])
         wins = show(eventually(var(game.position[0]), values > 0, start))
-        return Solution(
+        return Result(
             game.heading,
             theorem.standing,
             WINDOW,

@@ -306,7 +306,7 @@ class _Candidates:
         is_plain = len(ir.modes) == 1 and not ir.initial
         tried: set[tuple[Expr | str, ...]] = set()
 
-        def spelled(terms: Sequence[Expr]) -> Iterator[ValueProof]:
+        def proofs_of(terms: Sequence[Expr]) -> Iterator[ValueProof]:
             system = required or numeration_for(*terms) or BINARY
             if can_read(system, *terms) and tuple(terms) not in tried:
                 tried.add(tuple(terms))
@@ -323,7 +323,7 @@ class _Candidates:
                         formula=substitute(terms[0], ir.initial),
                     )
 
-        yield from spelled([claim]) if claim is not None and is_plain else ()
+        yield from proofs_of([claim]) if claim is not None and is_plain else ()
         side = {1: 64, 2: 16}.get(len(ir.variables), 8 if len(ir.variables) < 5 else 4)
         while side ** len(ir.variables) <= MAX_CELLS:
             grid = dict(
@@ -347,7 +347,7 @@ class _Candidates:
             for guessed in itertools.islice(zip(*each, strict=False), 2):
                 self.words = guessed[0].words
                 yield from (
-                    spelled([guess.term for guess in guessed])
+                    proofs_of([guess.term for guess in guessed])
                     if len(guessed) == len(ir.modes)
                     else ()
                 )

@@ -39,7 +39,7 @@ class WordsProved(Proved[WordArgument]):
             scope = with_constants("all words that meet `where`", proof.constants)
         automata = {"word": {"letters": [*alphabet], **dfa_json(dfa)}}
         drawing = dfa_text(dfa, alphabet)
-        return replace(result, scope=scope, automata=automata, _is_of_words=True, _drawing=drawing)
+        return replace(result, scope=scope, automata=automata, _drawing=drawing)
 
     def move(self, problem: Problem, state: State, budget: Budget) -> Option | None:
         return _word_move(problem, self.argument.proof, state, budget.within(MOVE_SECONDS))

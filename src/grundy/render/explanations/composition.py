@@ -10,7 +10,7 @@ from grundy.prose.blocks import Block, Drawing, Heading, Items, code, quoted
 from grundy.render.explanations.explanation import Explanation
 from grundy.render.explanations.lights_text import of_lights
 from grundy.render.explanations.replies import Section, bare_section
-from grundy.results.result import BY_SEARCH, Solution
+from grundy.results.result import BY_SEARCH, Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
@@ -21,15 +21,15 @@ WORDING_SECONDS = 12.0
 
 
 def composed(
-    game: Game, solution: Solution, body: Sequence[Block], sections: Sequence[Section] = ()
+    game: Game, solution: Result, body: Sequence[Block], sections: Sequence[Section] = ()
 ) -> Explanation:
     blocks = (*_opening(game, solution), *body, *(b for it in sections for b in it.blocks))
     about = (solution.game, solution.standing, solution.method, without_folders(solution.scope))
     return Explanation(*about, code(solution.game), blocks, tuple(it.data for it in sections))
 
 
-def outline(game: Game, solution: Solution) -> Explanation:
-    """Return what takes no time to say."""
+def outline(game: Game, solution: Result) -> Explanation:
+    """Return the explanation without the proof, which is quick to make."""
     if solution._is_of_family and solution.positions:
         sections = [Section([_sentence(str(it))], it.to_json()) for it in solution.positions]
         return composed(game, solution, (), sections)
@@ -43,26 +43,27 @@ def outline(game: Game, solution: Solution) -> Explanation:
 def _sentence(line: str) -> str:
     """Return a line of `solve`, in which two spaces come before a formula, as a sentence."""
     words, _, text = without_folders(line).partition("  ")
-    sentence = quoted(words[:1].upper() + words[1:]) + (text and f" {code(text.strip())}")
-    return sentence + "." * (not sentence.endswith("."))
+    sentence = quoted(words[:1].upper() + words[1:])
+    if text:
+        sentence += f" {code(text.strip())}"
+    return sentence if sentence.endswith(".") else f"{sentence}."
 
 
-def _opening(game: Game, solution: Solution) -> Iterator[Block]:
+def _opening(game: Game, solution: Result) -> Iterator[Block]:
     if rules := " ".join((game.function.__doc__ or "").split()):
         yield quoted(rules)
     if solution._is_of_family:
         lines = str(replace(solution, _lines=(), positions=())).splitlines()
     else:
         lines = solution._heading()
-        lines += [f"not proved: {solution.reason}"] * (
-            bool(solution.reason) and solution.method != BY_SEARCH
-        )
+        if solution.reason and solution.method != BY_SEARCH:
+            lines.append(f"not proved: {solution.reason}")
     lines = [one for line in lines for one in line.splitlines()]
     lines[0] = lines[0].removeprefix(f"{solution.game}: ")
     yield from map(_sentence, lines)
 
 
-def reasons(solution: Solution, proof: Proved[Any] | None, budget: Budget) -> list[Block]:
+def reasons(solution: Result, proof: Proved[Any] | None, budget: Budget) -> list[Block]:
     """Return the strategy and the proof; without a certificate, what else is known."""
     blocks: list[Block] = []
     if solution._is_of_family and solution._lines:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from matplotlib.figure import Figure
 
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.folders import without_folders
 
@@ -15,7 +15,7 @@ LONGEST_PATTERN = 170
 LONGEST_NOTE = 400
 
 
-def stated(solution: Solution | None) -> tuple[list[str], list[str]]:
+def stated(solution: Result | None) -> tuple[list[str], list[str]]:
     """Return the pattern as lines that fit a title, and the lines that give its standing."""
     if solution is None or solution.standing not in (Standing.PROVED, Standing.CONJECTURED):
         return [], []

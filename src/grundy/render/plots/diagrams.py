@@ -52,10 +52,11 @@ def draw_automata(
 
 
 def _draw_sets(figure: Figure, sets: Mapping[str, Predicate]) -> None:
-    for it in (predicate.automaton for predicate in sets.values()):
-        if it.size > MAX_STATES or len(arrows_of(it)) > MAX_ARROWS:
+    for automaton in (predicate.automaton for predicate in sets.values()):
+        states, arrows = automaton.size, len(arrows_of(automaton))
+        if states > MAX_STATES or arrows > MAX_ARROWS:
             raise TooLargeError(
-                f"the automaton has {it.size:,} states and {len(arrows_of(it)):,} arrows, but a "
+                f"the automaton has {states:,} states and {arrows:,} arrows, but a "
                 f"picture holds {MAX_STATES} and {MAX_ARROWS}; `grundy solve --json` lists it"
             )
     layouts = [places_of(predicate.automaton) for predicate in sets.values()]
@@ -68,20 +69,20 @@ def _draw_sets(figure: Figure, sets: Mapping[str, Predicate]) -> None:
         _draw_one(axes, predicate.automaton, places)
 
 
-def places_of(it: Automaton) -> Points:
+def places_of(automaton: Automaton) -> Points:
     """Return a point for each state, so that distances are near those along the arrows.
 
     This is stress majorisation: each round lowers the weighted squared error of the distances.
     """
-    steps = np.full((it.size, it.size), float(it.size))
-    steps[it.sources, it.targets] = steps[it.targets, it.sources] = 1
+    steps = np.full((automaton.size, automaton.size), float(automaton.size))
+    steps[automaton.sources, automaton.targets] = steps[automaton.targets, automaton.sources] = 1
     np.fill_diagonal(steps, 0)
-    for via in range(it.size):
+    for via in range(automaton.size):
         steps = np.minimum(steps, steps[:, via, None] + steps[via])
-    steps *= max(1, math.sqrt((steps == 1).sum() / it.size / 2))  # room for the labels
+    steps *= max(1, math.sqrt((steps == 1).sum() / automaton.size / 2))  # room for the labels
     weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
-    tries = np.random.default_rng(0).normal(size=(8, it.size, 2))
+    tries = np.random.default_rng(0).normal(size=(8, automaton.size, 2))
     for _ in range(150):
         gaps = tries[:, :, None] - tries[:, None]
         lengths = np.linalg.norm(gaps, axis=-1).clip(1e-9)
@@ -103,8 +104,8 @@ def _gap(points: Points, others: Any) -> float:
     return float(np.linalg.norm(gaps, axis=-1).min(initial=np.inf))
 
 
-def _draw_one(axes: Axes, it: Automaton, places: Points) -> None:
-    arrows, taken = arrows_of(it), [*places]
+def _draw_one(axes: Axes, automaton: Automaton, places: Points) -> None:
+    arrows, taken = arrows_of(automaton), [*places]
     lines: list[Points] = []
 
     def arrow(points: Points) -> None:
@@ -122,7 +123,7 @@ def _draw_one(axes: Axes, it: Automaton, places: Points) -> None:
         """Return the direction from a state in which least is drawn."""
         angles = np.pi + np.arange(24) * np.pi / 12
         spots = places[state] + 0.5 * np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        return float(angles[np.argmax([round(_gap(it, taken + lines), 6) for it in spots])])
+        return float(angles[np.argmax([round(_gap(spot, taken + lines), 6) for spot in spots])])
 
     for (a, b), letters in ((ends, on) for ends, on in arrows.items() if ends[0] != ends[1]):
         others, along = np.delete(places, [a, b], axis=0), np.linspace(0, 1, 120)
@@ -133,7 +134,7 @@ def _draw_one(axes: Axes, it: Automaton, places: Points) -> None:
         label(max(spots, key=lambda spot: min(_gap(spot, taken), 0.3)), letters)
         apart = np.linalg.norm(curve[:, None] - places[[a, b]], axis=-1).min(axis=1)
         arrow(curve[apart > RADIUS] if (apart > RADIUS).sum() > 1 else curve)
-    for state in (state for state in range(it.size) if (state, state) in arrows):
+    for state in (state for state in range(automaton.size) if (state, state) in arrows):
         angle = freest(state)
         out, turns = _unit(angle), angle + np.linspace(-2.45, 2.45, 40)
         arrow(places[state] + RADIUS * (1.5 * out + 0.8 * _unit(turns)))
@@ -142,9 +143,11 @@ def _draw_one(axes: Axes, it: Automaton, places: Points) -> None:
     arrow(places[0] + np.outer([0.5, RADIUS], out))
     label(places[0] + 0.62 * out, ["start"])
     for state, (x, y) in enumerate(places):
-        fill, ink = (COLOURS[LOSS], "white") if it.accepting[state] else (COLOURS[WIN], "black")
+        fill, ink = (
+            (COLOURS[LOSS], "white") if automaton.accepting[state] else (COLOURS[WIN], "black")
+        )
         axes.add_patch(Circle((x, y), RADIUS, facecolor=fill, edgecolor="#222222", zorder=4))
-        if it.accepting[state]:
+        if automaton.accepting[state]:
             axes.add_patch(Circle((x, y), 0.8 * RADIUS, fill=False, edgecolor=ink, zorder=4))
         axes.text(x, y, str(state), ha="center", va="center", color=ink, fontsize=9, zorder=5)
     drawn = np.array(taken + lines)

@@ -27,7 +27,7 @@ from grundy.render.plots.pixels import (
     value_colours,
 )
 from grundy.render.plots.sheets import Sheet
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.solver.cells import NOT_A_START
 from grundy.solver.stores import slices
@@ -55,7 +55,7 @@ class Period(NamedTuple):
     standing: str
 
 
-def draw_sheet(figure: Figure, sheet: Sheet, solution: Solution | None = None) -> None:
+def draw_sheet(figure: Figure, sheet: Sheet, solution: Result | None = None) -> None:
     drawing = _Drawing(figure, sheet)
     if len(sheet.names) == 1:
         drawing.line(solution)
@@ -70,7 +70,7 @@ def draw_sheet(figure: Figure, sheet: Sheet, solution: Solution | None = None) -
     caption(figure, [f"{sheet.heading}: {first}", *others], [*standing, exact, *drawing.notes])
 
 
-def _period(cells: NDArray[Any], solution: Solution | None) -> Period | None:
+def _period(cells: NDArray[Any], solution: Result | None) -> Period | None:
     """Return the proved period of the nim-values, or else one that holds in all of these cells."""
     if solution and solution.standing is Standing.PROVED and len(solution.periods or ()) == 1:
         assert solution.periods and solution.preperiods
@@ -91,7 +91,7 @@ class _Drawing:
         self.notes: dict[str, None] = {}
         self.grids: list[Axes] = []
 
-    def line(self, solution: Solution | None) -> None:
+    def line(self, solution: Result | None) -> None:
         cells, [name] = self.store.array(), self.sheet.names
         period = _period(cells, solution)
         if self.sheet.has_values and not self.store.counts.unknown:

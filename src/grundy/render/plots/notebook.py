@@ -15,7 +15,7 @@ from grundy.render.pictures import image_html, picture
 from grundy.render.plots.grids import draw_sheet
 from grundy.render.plots.sheets import MAX_AXES, Sheet, member_names, sheet_of
 from grundy.render.table_files import Shape
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.rules.definition import Game
 from grundy.rules.watchdog import watching
 from grundy.solver.cells import NOT_A_START
@@ -34,7 +34,7 @@ def _shown(text: str, png: bytes, heading: str) -> str:
     return f"<pre>{html.escape(text)}</pre>{image_html(png, f'a picture of {heading}')}"
 
 
-def solution_html(game: Game, solution: Solution) -> str | None:
+def solution_html(game: Game, solution: Result) -> str | None:
     """Return None, which leaves the notebook with the text, if there is no quick picture."""
 
     def job(budget: Budget) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from grundy.errors import GrundyError, shorten
 from grundy.kernel.scope import with_constants
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.solver.cells import CODES, NOT_A_START
@@ -52,7 +52,7 @@ def member_names(name: str, count: int, *, is_heaps: bool) -> tuple[str, ...]:
 
 
 def sheet_of(
-    game: Game, upto: int | None, values: bool, solution: Solution | None, budget: Budget
+    game: Game, upto: int | None, values: bool, solution: Result | None, budget: Budget
 ) -> Sheet:
     """Compute the cells up to a bound; without one, as many as show a pattern and come quickly."""
     if game.is_open:
@@ -127,7 +127,7 @@ class _View:
         )
         return tuple(itertools.chain(*each))
 
-    def usual(self, solution: Solution | None, budget: Budget) -> Sheet:
+    def usual(self, solution: Result | None, budget: Budget) -> Sheet:
         first, *larger = USUAL_BOUNDS[self.size]
         is_proved = solution is not None and solution.standing is Standing.PROVED
         if solution and is_proved and self.size == 1 and solution.periods and solution.preperiods:

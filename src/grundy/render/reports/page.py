@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from grundy.render.pictures import image_html
 from grundy.render.reports.rules_text import rules_text
-from grundy.results.result import Solution
+from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.folders import without_folders
@@ -38,7 +38,7 @@ class Parts(NamedTuple):
     board: dict[str, Any] | Missing
 
 
-def page(game: Game, solution: Solution, parts: Parts) -> bytes:
+def page(game: Game, solution: Result, parts: Parts) -> bytes:
     picture, proof, board = parts
     script = _file("board.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -76,7 +76,7 @@ def _absent(what: str, missing: Missing) -> str:
     return f'<p class="note">There is no {what}: {_shown(missing.reason)}.</p>'
 
 
-def _answer(solution: Solution) -> str:
+def _answer(solution: Result) -> str:
     if solution._is_of_family:
         return f"<pre>{_shown(str(solution))}</pre>"
     lines = solution._heading()
