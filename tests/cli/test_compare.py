@@ -9,9 +9,9 @@ from support import brute_force, define
 import grundy
 from grundy.api.compare_jobs import comparing
 from grundy.engine.compare.pairs import Agreement, Pair
+from grundy.engine.compare.proof_transfer import by_transfer
 from grundy.engine.compare.proved_patterns import Patterns
 from grundy.engine.compare.table_differences import Tables
-from grundy.engine.compare.transfer import by_transfer
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.scheduler import Portfolio
 

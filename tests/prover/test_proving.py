@@ -12,7 +12,7 @@ from grundy.logic.conditions import differ
 from grundy.logic.evaluation import evaluate
 from grundy.logic.term_parser import parse_condition
 from grundy.logic.term_printer import show
-from grundy.prover.invariant import find_invariants
+from grundy.prover.invariant_search import find_invariants
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover

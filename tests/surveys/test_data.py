@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from grundy.surveys.members import solve_members
+from grundy.surveys.member_jobs import solve_members
 
 RULES = """
 from pathlib import Path

@@ -18,7 +18,7 @@ from support import brute_force, define, evaluated, nim_values
 import grundy
 from grundy.limits.budget import Budget
 from grundy.methods.nim_values.quick_periods import QuickPeriods
-from grundy.surveys.members import solve_members
+from grundy.surveys.member_jobs import solve_members
 from grundy.surveys.ranges import is_range, read_range
 from grundy.surveys.survey_file import Sheet
 from grundy.surveys.survey_plan import Plan
@@ -131,7 +131,7 @@ def test_rules_lifted_once_serve_every_subset(body):
 def test_a_member_that_fails_is_a_row_that_says_so():
     plan, rows = plan_of("g.py", MOODY, timeout=1, m=range(1, 6)), []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grundy.surveys.members.SPARE_SECONDS", 0.5)
+        patch.setattr("grundy.surveys.member_jobs.SPARE_SECONDS", 0.5)
         while len(rows) < 5:
             rows += solve_members(plan, range(len(rows), 5))
     assert [row["status"] for row in rows] == ["done", "crash", "error", "timeout", "done"]

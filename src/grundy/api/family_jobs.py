@@ -103,7 +103,7 @@ def verifying(
     """Check a certificate that names its `family`."""
     if certificate["family"] == "lights":
         from grundy.families.lights import Lights
-        from grundy.families.lights.verifying import verify_lights
+        from grundy.families.lights.lights_verifier import verify_lights
 
         instance = None if rules is None or rules.family != "posed" else _posed(rules)
         p = instance.p if isinstance(instance, Lights) else None

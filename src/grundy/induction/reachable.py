@@ -11,7 +11,7 @@ from grundy.logic.terms import Expr
 from grundy.model.ir import NEVER_ENDS, Fault
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import DisprovedError
-from grundy.prover.invariant import find_fault, find_invariants
+from grundy.prover.invariant_search import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover

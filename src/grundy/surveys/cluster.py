@@ -10,7 +10,7 @@ from typing import Any
 from grundy.errors import GrundyError
 from grundy.limits.worker import CrashError
 from grundy.native.threads import thread_count
-from grundy.surveys.members import SLICE_SECONDS, failed, solve_members
+from grundy.surveys.member_jobs import SLICE_SECONDS, failed, solve_members
 from grundy.surveys.survey_plan import Plan, Row
 
 __all__ = ["connected", "solved_rows"]

@@ -14,7 +14,7 @@ from tampering import tampered
 import grundy
 from grundy.families.lights import LeaderFollower, Lights
 from grundy.families.lights.growth import Growth
-from grundy.families.lights.verifying import verify_lights
+from grundy.families.lights.lights_verifier import verify_lights
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
+from grundy.engine.compare.proof_transfer import by_transfer
 from grundy.engine.compare.proved_patterns import Patterns
 from grundy.engine.compare.same_moves import are_written_alike, have_same_options
 from grundy.engine.compare.table_differences import Tables
-from grundy.engine.compare.transfer import by_transfer
 from grundy.errors import (
     GrundyError,
     NoProofError,

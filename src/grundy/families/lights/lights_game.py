@@ -83,7 +83,7 @@ class Lights(Instance):
         return swept(self.p, budget)
 
     def _certified(self, sweep: "Sweep", budget: Budget) -> Certificate:
-        from grundy.families.lights.verifying import verify_lights
+        from grundy.families.lights.lights_verifier import verify_lights
 
         if not (verdict := verify_lights(proof := _certificate(sweep), self.p, True, budget)):
             raise RuntimeError(f"the checker rejected the sweep: {verdict.reason}")
@@ -135,8 +135,8 @@ class Lights(Instance):
     def _check(
         self, question: Question, claim: Where, is_value: bool, budget: Budget
     ) -> Iterator[Check]:
-        from grundy.families.lights.checking import verdicts
         from grundy.families.lights.claims import statement
+        from grundy.families.lights.formula_check import verdicts
 
         if not is_value:
             raise GrundyError(f"{question.name} has a score and no winner; claim it with --value")

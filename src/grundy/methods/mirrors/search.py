@@ -19,7 +19,7 @@ from grundy.model.ir import IR
 from grundy.portfolio.evidence import Samples, first_side, next_side
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
-from grundy.prover.invariant import find_fault, find_invariants
+from grundy.prover.invariant_search import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover

@@ -44,7 +44,7 @@ from grundy.model.views.octal_form import Octal, octal_form
 from grundy.portfolio.evidence import Evidence
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
-from grundy.prover.invariant import find_fault, find_invariants
+from grundy.prover.invariant_search import find_fault, find_invariants
 from grundy.prover.oracle import Oracle
 from grundy.prover.rank_search import rank_every_move
 from grundy.rules.vocabulary import End

@@ -24,7 +24,7 @@ from grundy.portfolio.evidence import first_side, next_side
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import DisprovedError, NoPatternError, Search
 from grundy.prover.goals import plays_for
-from grundy.prover.invariant import find_fault, find_invariants
+from grundy.prover.invariant_search import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.rank_search import rank_every_move
