@@ -1,7 +1,6 @@
 """Answers to more positions than memory should hold: a batch at a time, as they are printed."""
 
 import itertools
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -129,9 +128,9 @@ def _from_finding(
                 asked = [read_question(problem, batch[place]) for place in places]
                 docket = Docket(tabulator, asked, question)
                 deque(docket.apply(finding, budget), maxlen=0)
-                began = time.monotonic()
+                began = budget.now()
                 deque(docket.finish(budget, max(spare / 2, LEAST_PATIENCE)), maxlen=0)
-                spare -= time.monotonic() - began
+                spare -= budget.now() - began
                 lines.update(zip(places, map(spell, docket.answers), strict=True))
                 # All before the next open place are known, and should not wait for it.
                 yield Batch([lines.pop(i) for i in sorted(lines) if i <= places[-1]])

@@ -1,6 +1,5 @@
 """The exact search of one position, in turns. Each goes on from what earlier ones stored."""
 
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -136,9 +135,9 @@ class Attempt:
         has_values = self._tabulator.wants_values or problem.reduction or problem.ir is None
         if not (has_values or isinstance(at, Sum)):
             return None
-        halfway = time.monotonic() + budget.seconds / 2
+        halfway = budget.now() + budget.seconds / 2
         if (known := looked_up(problem, at.parts if isinstance(at, Sum) else [at], budget)) is None:
-            if time.monotonic() >= halfway:  # its table gets half of the time
+            if budget.now() >= halfway:  # its table gets half of the time
                 raise OutOfTimeError
             return None
         value, move = known

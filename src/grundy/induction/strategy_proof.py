@@ -15,9 +15,9 @@ from grundy.portfolio.goal import Goal
 from grundy.prover.oracle import Oracle
 from grundy.results.case import Case
 
-__all__ = ["as_claimed", "with_strategy"]
+__all__ = ["WORDING_FUEL", "as_claimed", "with_strategy"]
 
-WORDING_SECONDS = 2.0
+WORDING_FUEL = 2.0
 
 
 def with_strategy(
@@ -26,7 +26,7 @@ def with_strategy(
     """Return the theorem and the cases of its strategy, or raise NoProofError."""
     game, starts, claim = goal.game, goal.problem.starts, goal.claim
     oracle.budget = goal.budget  # what has been found must not be lost for want of a little fuel
-    allowed = goal.budget.fueled(min(WORDING_SECONDS, goal.horizon / 4))
+    allowed = goal.budget.fueled(min(WORDING_FUEL, goal.horizon / 4))
     wording = Wording(oracle, allowed, is_literal=not is_worded)
     claimed = claim.readable if claim else None
     if oracle.has_products and claim and claim.lifted:

@@ -8,6 +8,7 @@ from grundy.automata.numeration_choice import numeration_for
 from grundy.errors import NotAutomaticError
 from grundy.kernel.trust import AUTOMATA_LIBRARY, rely_on
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import cached
 from grundy.logic.conditions import all_of, any_of, ge
 from grundy.logic.evaluation import Point
 from grundy.logic.substitution import substitute
@@ -15,14 +16,17 @@ from grundy.logic.terms import Expr, Term, is_linear, var
 
 __all__ = ["require_right_adder", "skolemised", "solve_with_automata"]
 
-_CHECKED: set[Numeration] = set()
+
+@cached(1)
+def _checked() -> set[Numeration]:
+    return set()
 
 
 def require_right_adder(system: Numeration, budget: Budget) -> None:
     rely_on(AUTOMATA_LIBRARY)
-    if system not in _CHECKED and not has_right_adder(decider_for(system, budget).sets):
+    if system not in _checked() and not has_right_adder(decider_for(system, budget).sets):
         raise NotAutomaticError(f"the adder for {system.title} digits is wrong")
-    _CHECKED.add(system)
+    _checked().add(system)
 
 
 def solve_with_automata(

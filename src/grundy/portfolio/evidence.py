@@ -1,6 +1,5 @@
 """Tables of growing size, as data for guessing and as the range of a computed answer."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -165,7 +164,7 @@ def larger_tables(
     tabulator: Tabulator, budget: Budget, seconds: float, bound: int
 ) -> Iterator[Evidence]:
     """Yield ever larger tables beyond `bound`, until the next would not be done in `seconds`."""
-    game, end = tabulator.problem.game, time.monotonic() + seconds
+    game, end = tabulator.problem.game, budget.now() + seconds
     while True:
         if not game.is_numeric:
             bound += 4 if bound <= 8 else 1 if game.collections else 2
@@ -173,7 +172,7 @@ def larger_tables(
             bound = next_side(bound + 1, len(game.position)) - 1
             if bound ** len(game.position) > MAX_CELLS:
                 return
-        started = time.monotonic()
+        started = budget.now()
         allowed = budget.within(end - started + 0.2)
         try:
             evidence = start_table(tabulator, bound, allowed)
@@ -187,7 +186,7 @@ def larger_tables(
             budget.check()
             return
         yield evidence
-        if time.monotonic() + 3 * (time.monotonic() - started) > end:
+        if budget.now() + 3 * (budget.now() - started) > end:
             return
 
 

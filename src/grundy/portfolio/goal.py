@@ -24,12 +24,14 @@ T = TypeVar("T")
 G = TypeVar("G", bound=GameArgument)
 
 USUAL_HORIZON = 60
+TABLE_SHARE, LEAST_TABLE_FUEL = 1 / 20, 3
 
 
 class Goal:
     """The values of a game in a `domain`. A `claim` is a candidate, and is stated if it is right.
 
-    `horizon` is about the fuel that the whole search may use. `method` names the only one to try.
+    `horizon` is about the fuel that the whole search may use, and `table_fuel` what a method
+    may spend on one table to guess from. `method` names the only one to try.
     """
 
     def __init__(
@@ -45,6 +47,7 @@ class Goal:
         self.problem, self.game, self.budget, self.domain = problem, problem.game, budget, domain
         self.claim, self.numeration, self.method = claim, numeration, method
         self.horizon = USUAL_HORIZON if math.isinf(budget.seconds) else math.ceil(budget.seconds)
+        self.table_fuel = max(LEAST_TABLE_FUEL, TABLE_SHARE * self.horizon)
         self.wants_values = domain is Domain.NIM_VALUE
         self.needs_values = self.wants_values  # positions side by side need them unasked
         self.is_hurried = False  # all that was asked is answered, so a proof would be a bonus

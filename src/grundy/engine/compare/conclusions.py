@@ -1,6 +1,5 @@
 """`compare`: the ways to tell two games apart or prove them the same, cheapest first."""
 
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -146,8 +145,8 @@ class _Comparer:
         return None
 
     def _larger_tables(self, seconds: float) -> Iterator[Conclusion]:
-        game, end, took = self.pair.game, time.monotonic() + seconds, 0.0
-        while (started := time.monotonic()) + 3 * took < end and isinstance(self.best, Agreement):
+        game, end, took = self.pair.game, self.budget.now() + seconds, 0.0
+        while (started := self.budget.now()) + 3 * took < end and isinstance(self.best, Agreement):
             bound = self.tables.bound
             if game.is_numeric:
                 bound = next_side(bound + 1, len(game.position)) - 1
@@ -155,7 +154,7 @@ class _Comparer:
                 bound += 3 if bound < 8 else 1 if game.collections else 2
             if (tables := self._table(bound, end - started + 0.5)) is None:
                 return
-            self.tables, took = tables, time.monotonic() - started
+            self.tables, took = tables, self.budget.now() - started
             yield tables.conclusion()
 
     def _least_by_table(self, found: Difference) -> Iterator[Conclusion]:

@@ -1,6 +1,5 @@
 """The search for an automaton: in which digits, from how large a table, and when to prove it."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -47,9 +46,8 @@ USUAL_CELLS = 1 << 22  # past this, a table is made only where there is a sign o
 MAX_CELLS = 1 << 30
 FORM_CELLS = 1 << 19
 MAX_POINTS = 2_000_000
-STRATEGY_SECONDS = 6.0
-USUAL_SECONDS = 3.0
-COMPILING_SECONDS = 0.3
+STRATEGY_FUEL = 6.0
+COMPILING_FUEL = 0.3
 GROWTH = {1: 16, 2: 4}
 # The proof of a right guess has stayed within 50 times its states; a wrong one grows without end.
 STATES_PER_STATE = 80
@@ -126,19 +124,19 @@ class _Learner:
         lost, drawn = (not it.automaton.is_empty and member(it, here) for it in sets)
         return Pattern(all_of((negate(lost), negate(drawn))), drawn)
 
-    def advance(self) -> _Found | None:
+    def advance(self, table_fuel: float) -> _Found | None:
         """Return a proof from the next table, or get ready for a larger one."""
         if self.is_long_shot and not self._favoured:  # most patterns in digits are in binary
             self._favoured = [self.required or BINARY]
-        budget, started = self.oracle.budget, time.monotonic()
-        allowed = 0.5 * budget.seconds if self._favoured else min(USUAL_SECONDS, budget.seconds / 2)
+        budget, started = self.oracle.budget, self.oracle.budget.now()
+        allowed = 0.5 * budget.seconds if self._favoured else min(table_fuel, budget.seconds / 2)
         box = (range(self.side),) * len(self.ir.variables)
         try:
             codes = self.reachable.table(box, budget.within(allowed), is_sample=False)
         except TooLargeError:
             self.is_spent = True
             return None
-        seconds = time.monotonic() - started
+        seconds = budget.now() - started
         if found := self._by_forms(codes) or self._by_learning(codes, seconds):
             return found
         self._grow(seconds, allowed)
@@ -262,10 +260,8 @@ class _Learner:
             system = self._favoured[0]
             side = system.place(system.length(self.side * 3 // 2))
         growth = self._cells(side) / self._cells(self.side)
-        is_slow = (
-            self._cells(side) > QUICK_CELLS and (seconds - COMPILING_SECONDS) * growth > allowed
-        )
-        self.needs = max(seconds - COMPILING_SECONDS, 0) * growth * 2
+        is_slow = self._cells(side) > QUICK_CELLS and (seconds - COMPILING_FUEL) * growth > allowed
+        self.needs = max(seconds - COMPILING_FUEL, 0) * growth * 2
         if self._cells(side) > most or is_slow:
             self.is_long_shot = True
             self.is_spent |= self._cells(side) > (MAX_CELLS if dimensions > 1 else USUAL_CELLS)
@@ -352,7 +348,7 @@ class AutomatonSearch(Search):
             if proof:
                 found = _Found(proof, Form(negate(patterns[0].wins)) if is_plain else None)
         elif not learner.is_spent:
-            found = learner.advance()
+            found = learner.advance(goal.table_fuel)
         self.failure, self.needs = learner.failure, learner.needs if learner.is_long_shot else 0
         return found and _proved(goal, reachable.oracle, found, claim)
 
@@ -375,5 +371,5 @@ def _proved(goal: Goal, oracle: Oracle, found: _Found, claim: Expr | None) -> Au
     if relations_in(*pattern):
         patience = 0 if found.is_irrational or words else goal.horizon / 2
     else:
-        patience = STRATEGY_SECONDS if is_linear(*pattern) else 0
+        patience = STRATEGY_FUEL if is_linear(*pattern) else 0
     return AutomataProved(theorem, (), words, patience)

@@ -15,6 +15,7 @@ from grundy.errors import NotAutomaticError, TooLargeError
 from grundy.guesser.fit import fit
 from grundy.guesser.forms import Form, familiar_forms
 from grundy.induction.start_sets import sets_of_starts
+from grundy.induction.strategy_proof import WORDING_FUEL
 from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof, Pattern
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arrays import holds
@@ -26,7 +27,6 @@ from grundy.logic.terms import Expr, var
 
 __all__ = ["Stated", "automatic_statement", "learning_side"]
 
-WORDING_SECONDS = 2.0
 MAX_STATES = 20_000
 FORMULA_LENGTH = 60.0
 
@@ -46,7 +46,7 @@ def automatic_statement(
     lost, drawn = (not it.automaton.is_empty and member(it, here) for it in sets)
     pattern = Pattern(all_of((negate(lost), negate(drawn))), drawn)
     with suppress(OutOfTimeError, TooLargeError, NotAutomaticError):
-        wording = budget.fueled(WORDING_SECONDS)
+        wording = budget.fueled(WORDING_FUEL)
         for stated in () if is_plain else _candidates(proof, pattern, wording, is_irrational):
             decider = decider_for(proof.numeration, budget, MAX_STATES)
             violations = (

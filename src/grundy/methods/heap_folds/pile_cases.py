@@ -162,7 +162,7 @@ class _Finder:
     def _served(self, actions: Sequence[Action]) -> list[int]:
         ways = {
             kinds: [[*self._picked(kinds, piles)] for piles, _ in self.samples]
-            for kinds in {action.kinds for action in actions}
+            for kinds in dict.fromkeys(action.kinds for action in actions)
         }
         found = []
         for action in actions:

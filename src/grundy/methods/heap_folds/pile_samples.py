@@ -2,9 +2,9 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof
+from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import mod, sub
 from grundy.logic.conditions import eq, ge, modulus_of, negate
 from grundy.logic.evaluation import Point, evaluate
@@ -32,7 +32,7 @@ def positions(proof: HeapProof) -> Iterator[tuple[tuple[int, ...], Point]]:
             yield piles, dict(zip(names, values, strict=True))
 
 
-@lru_cache(maxsize=1 << 14)
+@cached(1 << 14)
 def total_over(total: Total, piles: tuple[int, ...]) -> int:
     return gathered(total.kind, (at_pile(total.terms[0], pile) for pile in piles))
 

@@ -30,7 +30,7 @@ from grundy.solver.tabulator import Tabulator
 __all__ = ["HeapSearch"]
 
 
-TABLE_SECONDS = (0.3, 1.5)
+TABLE_SHARES = (1 / 10, 1 / 2)  # of the usual fuel for a table, at each step
 NO_PATTERN = "no short formula in a few totals of the piles fits the table"
 
 
@@ -79,7 +79,10 @@ class HeapSearch(Search):
     def resume(self, budget: Budget) -> HeapsProved | None:
         goal, solved = self.goal, self.goal.tabulator.reference.outcomes
         before = len(solved)
-        deque(goal.tables(min(TABLE_SECONDS[self._steps], goal.horizon / 4)), maxlen=0)
+        deque(
+            goal.tables(min(TABLE_SHARES[self._steps] * goal.table_fuel, goal.horizon / 4)),
+            maxlen=0,
+        )
         if self._steps == 0 or len(solved) > before:
             self.failure = NoPatternError(NO_PATTERN)
             for totals, patterns in self._guesses(budget):
@@ -88,7 +91,7 @@ class HeapSearch(Search):
                 except NoProofError as error:
                     self.failure = error
         self._steps += 1
-        self.is_spent = self._steps == len(TABLE_SECONDS)
+        self.is_spent = self._steps == len(TABLE_SHARES)
         return None
 
     def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Total], Sequence[Expr]]]:

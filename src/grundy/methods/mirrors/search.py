@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 __all__ = ["MirrorSearch"]
 
 ROUNDS = 2
-TABLE_SECONDS = 1.5
 
 
 class MirrorsProved(InductionProved):
@@ -65,14 +64,14 @@ class MirrorSearch(Search):
         if not find_fault(flat, invariants) and (ranks := rank_every_move(flat, invariants)):
             prover = Prover(oracle, invariants)
             prover.ranks_of_every_move = ranks
-            for patterns in _guesses(oracle, invariants):
+            for patterns in _guesses(oracle, invariants, goal.table_fuel / 2):
                 with suppress(BrokenError):
                     modes = prover.prove(patterns)
                     return MirrorsProved(*with_strategy(goal, oracle, modes, MIRRORS))
         raise NoPatternError("mirroring does not settle the sums")
 
 
-def _guesses(oracle: Oracle, invariants: list[Expr]) -> Iterator[list[Pattern]]:
+def _guesses(oracle: Oracle, invariants: list[Expr], table_fuel: float) -> Iterator[list[Pattern]]:
     ir, budget, solver = oracle.ir, oracle.budget, IRValues(oracle.ir)
     side = first_side(len(ir.variables))
     hints = [move.guard for _, move in ir.moves() if is_linear(move.guard) and not move.loops]
@@ -80,7 +79,7 @@ def _guesses(oracle: Oracle, invariants: list[Expr]) -> Iterator[list[Pattern]]:
         box = (range(side),) * len(ir.variables)
         grid = dict(zip(ir.variables, np.ix_(*box), strict=True))
         wanted = np.stack([holds(invariant, grid) for invariant in invariants], axis=-1)
-        values = solver.box(wanted.shape[:-1], budget.within(TABLE_SECONDS), wanted)
+        values = solver.box(wanted.shape[:-1], budget.within(table_fuel), wanted)
         if values.min() == UNKNOWN_VALUE:
             return
         codes, patterns = np.where(wanted, values > 0, NOT_A_START).astype(np.int8), []

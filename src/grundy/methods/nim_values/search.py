@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -61,8 +60,7 @@ MAX_WINDOW = 1 << 21
 MAX_HEAPS = 1 << 26
 MAX_CELLS = 1 << 17
 STEPS_IN_A_HORIZON = 24
-STRATEGY_SECONDS = 3.0
-TABLE_SECONDS = 2.5
+STRATEGY_FUEL = 3.0
 MAX_SPELLED = 200
 MAX_STATES = 50_000
 
@@ -111,9 +109,7 @@ class ValueSearch(Search):
             if not isinstance(found := goal.check(stated), Flaw):
                 # A few numbers may also have a linear proof, which adds a strategy.
                 is_final = goal.needs_values or goal.problem.ir is None
-                return ValuesProved(
-                    found, (), candidates.words, 0 if is_final else STRATEGY_SECONDS
-                )
+                return ValuesProved(found, (), candidates.words, 0 if is_final else STRATEGY_FUEL)
             if found.obligation != "octal-period":  # which may have been guessed too soon
                 raise NoProofError(f"the checker rejected the proof: {found}")
         return None
@@ -155,6 +151,7 @@ class _Candidates:
         ir = problem.reduction.pile if problem.reduction else problem.view(IR)
         assert ir is not None
         self.problem, self.ir, self.budget, self.chosen = problem, ir, goal.budget, goal.numeration
+        self._table_fuel = goal.table_fuel
         self.words: str | None = None
         self.failure: NoProofError = NoPatternError(NO_PATTERN)
         self.octal: OctalValues | None = None
@@ -330,11 +327,11 @@ class _Candidates:
                 zip(ir.variables, np.ix_(*[np.arange(side)] * len(ir.variables)), strict=True)
             )
             wanted = np.stack([holds(invariant, grid) for invariant in proof.invariants], axis=-1)
-            started = time.monotonic()
-            values = solver.box(wanted.shape[:-1], self.budget.within(TABLE_SECONDS), wanted)
+            started = self.budget.now()
+            values = solver.box(wanted.shape[:-1], self.budget.within(self._table_fuel), wanted)
             if values.min() == UNKNOWN_VALUE:
                 return
-            is_last = time.monotonic() - started > TABLE_SECONDS / 4
+            is_last = self.budget.now() - started > self._table_fuel / 4
             points = [
                 [*(at := np.nonzero(wanted[..., m])), values[..., m][at].astype(np.int64)]
                 for m in range(len(ir.modes))

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 __all__ = ["ProductSearch"]
 
-PROBE_SECONDS = 1.5
 MAX_ROUNDS = 3
 
 
@@ -99,7 +98,9 @@ class ProductSearch(Search):
         goal, ir = self.goal, self.goal.problem.ir
         assert ir is not None
         if not self._is_needed:
-            self._is_needed = _has_variable_period(goal.tabulator, ir, budget.within(PROBE_SECONDS))
+            self._is_needed = _has_variable_period(
+                goal.tabulator, ir, budget.within(goal.table_fuel / 2)
+            )
             self.is_spent = not self._is_needed
             return None
         reachable = reachable_from(goal, covers(goal.problem.starts)[0], budget, has_products=True)

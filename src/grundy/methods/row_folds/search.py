@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 __all__ = ["RowSearch", "conjectured_fold"]
 
 NO_PATTERN = "no total of the cells or the gaps fits the table"
-SAMPLE_SECONDS = 3.0
 FEW_ROWS = 60
 MAX_PATTERNS = 3
 # What to try in place of a proof's choices, by the obligation that fails.
@@ -53,7 +52,7 @@ def _samples(tabulator: Tabulator, budget: Budget) -> dict[tuple[int, ...], bool
         rising = (itertools.combinations_with_replacement(range(10), n) for n in range(3, 6))
         chosen += starts(itertools.chain(*rising))
     chosen.sort(key=lambda state: sum(state[0]) + len(state[0]))
-    outcomes = tabulator.solve([*map(problem.runner.start, chosen)], budget.within(SAMPLE_SECONDS))
+    outcomes = tabulator.solve([*map(problem.runner.start, chosen)], budget)
     known = {s[0]: o for s, o in zip(chosen, outcomes, strict=True) if o is not Outcome.UNKNOWN}
     if Outcome.DRAW in known.values() or len(known) < FEW_ROWS:
         return {}
@@ -61,7 +60,7 @@ def _samples(tabulator: Tabulator, budget: Budget) -> dict[tuple[int, ...], bool
 
 
 def _shared_samples(goal: Goal, budget: Budget) -> dict[tuple[int, ...], bool]:
-    return goal.shared(_samples, partial(_samples, goal.tabulator, budget))
+    return goal.shared(_samples, partial(_samples, goal.tabulator, budget.within(goal.table_fuel)))
 
 
 def conjectured_fold(goal: Goal) -> Conjecture | None:

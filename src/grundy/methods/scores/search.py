@@ -33,7 +33,6 @@ from grundy.solver.minimax import Minimax
 __all__ = ["ScoreSearch"]
 
 ROUNDS = 4
-TABLE_SECONDS = 4.0
 NO_PATTERN = "no short formula was found that fits the table of scores"
 
 
@@ -59,9 +58,8 @@ class ScoreSearch(Search):
             )
         if (ranks := rank_every_move(oracle, invariants)) is None:
             raise NoProofError("it could not be shown that play always ends")
-        minimax = goal.shared(Minimax, partial(Minimax, goal.problem.runner))
         failure: NoProofError = NoPatternError(NO_PATTERN)
-        for terms in _guesses(ir, invariants, minimax, self._claim, budget):
+        for terms in _guesses(goal, ir, invariants, self._claim, budget):
             try:
                 plays = _best_plays(oracle, invariants, terms)
             except BrokenError:
@@ -95,13 +93,14 @@ def _best_plays(
 
 
 def _guesses(
-    ir: IR, invariants: Sequence[Expr], minimax: Minimax, claim: Expr | None, budget: Budget
+    goal: Goal, ir: IR, invariants: Sequence[Expr], claim: Expr | None, budget: Budget
 ) -> Iterator[tuple[Expr, ...]]:
+    minimax = goal.shared(Minimax, partial(Minimax, goal.problem.runner))
     hints = [move.guard for _, move in ir.moves() if is_linear(move.guard) and not move.loops]
     side, tried = first_side(len(ir.variables)), set()
     terms: list[Expr | None] = [None if ir.initial else claim, *[None] * (len(ir.modes) - 1)]
     for _ in range(ROUNDS):
-        allowed = budget.within(TABLE_SECONDS)
+        allowed = budget.within(goal.table_fuel)
         for mode, invariant in enumerate(invariants):
             if ir.is_pass(mode):
                 continue

@@ -38,7 +38,6 @@ __all__ = ["WordSearch"]
 
 NO_PATTERN = "no small automaton fits the short words"
 HURRIED_SOLVED = 4_000
-LEARNING_SECONDS = 4.0
 MAX_LENGTH = 40
 MAX_SOLVED = 60_000
 SHORT_WORDS = 1_500
@@ -212,15 +211,15 @@ class WordSearch(Search):
         assert rules is not None
         self.goal, self.rules, self._guesses = goal, rules, 0
         self._samples = _Samples(goal.problem, rules, goal.budget)
-        self._seconds = LEARNING_SECONDS
+        self._fuel = goal.table_fuel  # for all guesses together
         if goal.is_hurried:
             self._samples.most = HURRIED_SOLVED
 
     def resume(self, budget: Budget) -> WordsProved | None:
         goal, samples = self.goal, self._samples
-        samples.budget = samples.reference.budget = allowed = budget.within(self._seconds)
+        samples.budget = samples.reference.budget = allowed = budget.within(self._fuel)
         try:
-            proof, self._seconds = samples.guess(goal.game), allowed.seconds
+            proof, self._fuel = samples.guess(goal.game), allowed.seconds
         except (OutOfTimeError, TooManyOptionsError):
             raise NoPatternError(NO_PATTERN) from None
         if (word := uncovered_word(goal.problem, proof, budget)) is not None:

@@ -7,7 +7,6 @@ each class, and a few further totals that those counts do not give.
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from grundy.errors import NoProofError
 from grundy.kernel.arguments.heap_folds.folds_text import totals_text
 from grundy.kernel.scope import with_constants
+from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import add, ite, mul, sub
 from grundy.logic.arrays import values
 from grundy.logic.conditions import all_of, ge, ne
@@ -45,7 +45,7 @@ class NotCountedError(NoProofError):
     """A total does not follow from the counts and totals that a proof keeps."""
 
 
-@cache
+@cached(1 << 14)
 def some_pile(condition: Expr) -> int | None:
     """Return the least size of a pile that meets a condition."""
     if not is_linear(condition):
