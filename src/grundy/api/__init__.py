@@ -11,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from grundy.api import jobs
+from grundy.api.fueled_jobs import with_fuel
 from grundy.api.game_names import GameLike, load
 from grundy.limits.budget import Budget
 from grundy.limits.worker import require_timeout, supervise
@@ -58,6 +59,7 @@ def solve(
     at: Iterable[Any] = (),
     where: Where | None = None,
     timeout: float | None = 60,
+    fuel: float | None = None,
     numeration: jobs.Named = None,
     values: bool = False,
     method: str | None = None,
@@ -77,6 +79,9 @@ def solve(
     `method` picks one method of proof, or one of a family's engines. Some of those simulate so
     many `runs` from a `seed`.
 
+    `fuel` bounds the search by counted work, about a second's for each unit. Unless the timeout
+    comes first, the answer is then the same however busy the machine is.
+
     >>> solution = solve("race")
     >>> solution.standing, solution.wins
     ('proved', 'd == 2 or d % 5 >= 3')
@@ -89,7 +94,7 @@ def solve(
 
     asked = [at] if isinstance(at, int | str | frozenset | Sum) else [*at]
     question = Question(chosen.name, asked, values, method, runs, seed, moves, length)
-    solution, finding = jobs.solved(chosen, question, numeration, timeout)
+    solution, finding = jobs.solved(chosen, question, numeration, timeout, fuel)
     ask = partial(_ask, chosen, finding, question)
     return replace(solution, _ask=ask, _html=None if chosen.family else partial(_html, chosen))
 
@@ -121,6 +126,7 @@ def check(
     *,
     where: Where | None = None,
     timeout: float | None = 60,
+    fuel: float | None = None,
     numeration: jobs.Named = None,
     values: bool = False,
     method: str | None = None,
@@ -128,24 +134,16 @@ def check(
     """Prove "the first player wins exactly when `claim`", or find the least counterexample.
 
     The claim is a Python expression in the position's names, or a function of them. With
-    `values`, it is the nim-value. `method` picks one method of proof.
+    `values`, it is the nim-value. `method` and `fuel` are as for `solve`.
 
     >>> check("race", "d in (2, 3) or d % 5 == 4").counterexample
     (8,)
     """
     import grundy.engine.check  # noqa: F401  # loaded once here, not again in each worker
 
-    return supervise(
-        partial(
-            jobs.checking,
-            load(game).starting_where(where),
-            claim,
-            numeration,
-            values,
-            method=method,
-        ),
-        timeout,
-    )
+    chosen = load(game).starting_where(where)
+    job = partial(jobs.checking, chosen, claim, numeration, values, method=method)
+    return supervise(with_fuel(job, fuel), timeout)
 
 
 def _in_this_process(budget: Budget) -> AbstractContextManager[None]:

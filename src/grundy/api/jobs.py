@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from grundy.api import family_jobs
 from grundy.api.abridged import abridged, restored
+from grundy.api.fueled_jobs import check_without_fuel, ending_with, result_without_fuel, with_fuel
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
 from grundy.limits.worker import CrashError, stream
@@ -74,6 +75,7 @@ def solving(
 
         game, question = with_named_constants(game, question)
     if is_of_family(game, numeration):
+        _refuse_fuel(game, budget)
         yield from ((result, None) for result in family_jobs.solving(game, question, budget))
         return
     options = ("at", "where", "moves", "method")
@@ -95,7 +97,17 @@ def solving(
 
             effort = {"may_hurry": may_hurry, "long_shots": long_shots}
             findings = solve_game(game, question, budget, system, **effort)
-        yield from ((finding.solution, finding) for finding in findings)
+        for finding in ending_with(_without_fuel, findings, budget):
+            yield finding.solution, finding
+
+
+def _without_fuel(finding: "Finding") -> "Finding":
+    return finding._replace(solution=result_without_fuel(finding.solution))
+
+
+def _refuse_fuel(game: Game, budget: Budget) -> None:
+    if budget.is_fueled:
+        raise GrundyError(f"--fuel does not apply to {game.name}")
 
 
 def after_crash(solution: Result | None, crash: CrashError) -> Result:
@@ -126,11 +138,18 @@ def solving_in_brief(
         before = solution
 
 
-def solved(game: Game, question: Question, numeration: Named, timeout: float | None) -> Found:
+def solved(
+    game: Game,
+    question: Question,
+    numeration: Named,
+    timeout: float | None,
+    fuel: float | None = None,
+) -> Found:
     """Return the best that a worker finds, also if it ends abruptly after some answers."""
     solution = finding = None
+    job = with_fuel(partial(solving_in_brief, game, question, numeration), fuel)
     try:
-        for found in stream(partial(solving_in_brief, game, question, numeration), timeout):
+        for found in stream(job, timeout):
             solution, finding = restored(found[0], solution), found[1]
     except CrashError as crash:
         solution = after_crash(solution, crash)
@@ -163,18 +182,20 @@ def checking(
 ) -> Iterator[Check]:
     if is_of_family(game, numeration):
         family_jobs.refuse_options(game, Question(game.name, method=method), ("where",))
+        _refuse_fuel(game, budget)
         yield from family_jobs.checking(game, claim, is_value, budget)
         return
     with watching(budget):
         if game.family:
             from grundy.engine.scores import check_scores
 
-            yield from check_scores(game, claim, budget, is_value=is_value, method=method)
+            checks = check_scores(game, claim, budget, is_value=is_value, method=method)
         else:
             from grundy.engine.check import check_claim
 
             system = system_of(numeration)
-            yield from check_claim(game, claim, budget, system, is_value=is_value, method=method)
+            checks = check_claim(game, claim, budget, system, is_value=is_value, method=method)
+        yield from ending_with(check_without_fuel, checks, budget)
 
 
 def verifying(

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grundy.api import jobs, list_games
 from grundy.api.batches import Batch, solving_lazily
+from grundy.api.fueled_jobs import with_fuel
 from grundy.cli.answer_lists import AnswerList, json_text
 from grundy.cli.options import chosen_game, read_asked
 from grundy.cli.position_files import read_positions
@@ -79,7 +80,7 @@ def solve(options: Namespace) -> int:
         raise GrundyError("--moves and --length are about a position; give one with --at")
     _require_place_for(options.certificate)
     answers, code = AnswerList(len(options.at), is_json=options.json), 0
-    job = partial(_solving, options)
+    job = with_fuel(partial(_solving, options), options.fuel)
     try:
         with closing(Display()) as display:
             for result in stream(job, options.timeout, display.report, display.refresh):
@@ -115,10 +116,10 @@ def check(options: Namespace) -> int:
         game = chosen_game(options)
         return jobs.checking(game, claim, options.numeration, is_value, budget, options.method)
 
-    result = None
+    result, fueled = None, with_fuel(job, options.fuel)
     try:
         with closing(Display()) as display:
-            for result in stream(job, options.timeout, display.report, display.refresh):
+            for result in stream(fueled, options.timeout, display.report, display.refresh):
                 if not options.json:
                     display.show(partial(so_far, result))
         assert result is not None

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -29,16 +30,16 @@ def _whole(option: str) -> Callable[[str], int]:
     return read
 
 
-def _seconds(text: str) -> float:
+def _amount(option: str, unit: str, text: str) -> float:
     from fractions import Fraction
 
     from grundy.readers.typed_values import read_value
 
-    value = read_value(text, "--timeout", is_exact=True)
+    value = read_value(text, option, is_exact=True)
     if value in ("inf", "infinity"):
         return float(value)
     if type(value) not in (int, Fraction) or abs(value) > 1e300:
-        raise GrundyError(f"--timeout {shorten(text)} is not a number of seconds, such as 2.5")
+        raise GrundyError(f"{option} {shorten(text)} is not a number of {unit}, such as 2.5")
     return float(value)
 
 
@@ -189,6 +190,13 @@ def build_parser() -> ArgumentParser:
         metavar="PATH",
         help="for walnut a folder (default: walnut); otherwise a file (default: print)",
     )
+    for one in (solve, check):
+        one.add_argument(
+            "--fuel",
+            type=partial(_amount, "--fuel", "units"),
+            metavar="UNITS",
+            help="stop after this much counted work, about a second's for each unit",
+        )
     for one in (solve, check, export, explain, plot):
         one.add_argument(
             "--numeration",
@@ -216,7 +224,7 @@ def build_parser() -> ArgumentParser:
         )
         one.add_argument(
             "--timeout",
-            type=_seconds,
+            type=partial(_amount, "--timeout", "seconds"),
             default=timeout,
             metavar="SECONDS",
             help=(

@@ -16,7 +16,7 @@ CHECK_PRICE = 5_000  # so that a loop that does nothing but check ends too
 
 
 class OutOfTimeError(GrundyError):
-    """The budget is spent."""
+    """The budget is spent: its time, or its fuel."""
 
 
 @dataclass(frozen=True)
@@ -59,19 +59,18 @@ class Budget:
         return self.time_left <= 0
 
     @property
-    def shortage(self) -> str:
-        """Why a spent budget is spent."""
-        return "the time ran out" if self.is_late or self.empty_at is None else "the fuel ran out"
+    def is_fueled(self) -> bool:
+        return self.empty_at is not None
 
     def now(self) -> float:
         """Return the reading of a stopwatch that runs in the units of `seconds`."""
-        return time.monotonic() if self.empty_at is None else spent() / FUEL
+        return spent() / FUEL if self.is_fueled else time.monotonic()
 
     def within(self, seconds: float | None) -> "Budget":
         """Return a budget that ends after so many seconds or so much fuel, or with this one."""
         if seconds is None:
             return self
-        if self.empty_at is not None:
+        if self.is_fueled:
             return self.fueled(seconds)
         return replace(self, end=min(self.end, time.monotonic() + seconds))
 
@@ -85,7 +84,7 @@ class Budget:
     def check(self) -> None:
         spend(CHECK_PRICE)
         if self.seconds <= 0:
-            raise OutOfTimeError(self.shortage)
+            raise OutOfTimeError("the time ran out")
 
     def tick(self, task: str, done: int = 0, total: int | None = None) -> None:
         self.check()

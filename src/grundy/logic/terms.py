@@ -48,7 +48,7 @@ __all__ = [
 
 MAX_BITS = 1 << 20
 MAX_TERM_LENGTH = 400_000
-TERM_PRICE, PART_PRICE = 6_000, 3_000  # with the rewriting that leads up to a term
+TERM_PRICE, PART_PRICE = 8_000, 3_000  # with the rewriting that leads up to a term
 CONDITIONS = frozenset({"ge", "in", "not", "and", "or", "exists", "member"})
 _BINDERS = ("first", "exists", "total")
 _NO_NAMES: frozenset[str] = frozenset()
@@ -67,7 +67,8 @@ class Term:
         self.op, self.args, self.data = op, args, data
         parts = [a.key if isinstance(a, Term) else _key(a) for a in (*args, *data)]
         self.key: str = data[0] if op == "var" else f"~{op}({','.join(parts)})"
-        spend(TERM_PRICE + PART_PRICE * len(parts))
+        if op == "sum" or op in CONDITIONS:  # others may be made once, when a module is imported
+            spend(TERM_PRICE + PART_PRICE * len(parts))
         if len(self.key) > MAX_TERM_LENGTH:
             raise TooLargeError("the expression grows too large")
         names = frozenset(data) if op == "var" else _NO_NAMES

@@ -108,7 +108,7 @@ def scope_text(
 def why_unknown(budget: Budget, has_values: bool) -> str:
     """Return the reason for the unknown cells of a table that has just been made."""
     if budget.seconds <= 0:
-        return budget.shortage
+        return "the time ran out"
     if has_values:
         return "play from them may not end, or goes too far beyond the table"
     return "they depend on positions too far beyond the table"

@@ -112,7 +112,7 @@ def quick_turns(tasks: Sequence[T], budget: Budget) -> Iterator[tuple[T, Budget]
 
 def renewed(turn: Budget, seconds: float) -> Budget:
     """Return a turn that had so many seconds before a report, which may outlast a short one."""
-    if turn.empty_at is not None:
+    if turn.is_fueled:
         fresh = replace(turn, empty_at=None).fueled(min(seconds, QUICK_SECONDS))
         return max(turn, fresh, key=lambda budget: budget.fuel_left)
     return replace(turn, end=max(turn.end, time.monotonic() + min(seconds, QUICK_SECONDS)))
