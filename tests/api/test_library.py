@@ -74,5 +74,7 @@ def test_the_checker_needs_nothing_of_the_prover():
         "grundy.prover",
         "grundy.guesser",
         "grundy.solver",
-        "grundy.engine",
+        "grundy.lift",
+        "grundy.portfolio",
+        "grundy.methods",
     }

@@ -35,6 +35,7 @@ from grundy.limits.budget import Budget
 from grundy.logic.evaluation import evaluate
 from grundy.logic.terms import var
 from grundy.methods.automata.statement import automatic_statement
+from grundy.methods.nim_values import program as value_program
 from grundy.methods.row_folds.program import plan_of
 from grundy.model.views.row import RowRules
 from grundy.programs.source_files import program_files
@@ -191,7 +192,9 @@ def test_the_games_reach_each_form():
 def test_a_table_is_read_whatever_its_length(start, period, to, tmp_path):
     game, proof = proved("v2_by_pile")
     values = np.random.default_rng(1).integers(1, 4_000, (start + period, 1), dtype=np.int32)
-    proof = replace(proof, formula=None, table=Periodic((start,), (period,), values))
+    table = Periodic((start,), (period,), values)
+    argument = ValueArgument(replace(proof.argument.proof, formula=None, table=table))
+    proof = SimpleNamespace(argument=argument, plan=lambda: value_program.plan_of(argument))
     rng, far = random.Random(1), LARGEST // period - 1
     piles = [
         start - 1,

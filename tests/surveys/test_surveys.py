@@ -91,7 +91,7 @@ def assert_least_period(solution, truth):
 
 
 def assert_quick_and_right(quick, game):
-    solution, heaps = quick.solve(game, Budget()).solution, [(n,) for n in range(400)]
+    solution, heaps = quick.solve(game, Budget()), [(n,) for n in range(400)]
     if quick.has_values:
         truth = list(map(nim_values(game), heaps))
         assert [evaluated(game, solution.value, heap) for heap in heaps] == truth
