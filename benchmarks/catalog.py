@@ -45,7 +45,7 @@ HEADING = """# Catalog
 
 Each game is solved from its rules alone, by `grundy solve NAME`. `grundy list` shows its constants.
 The times are of whole processes, on the machine in [Benchmarks](benchmarks.md).
-`python benchmarks/catalog.py --page docs/catalog.md` writes this page.
+`python benchmarks/catalog.py --page docs/reference/catalog.md` writes this page.
 """
 
 

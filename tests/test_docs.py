@@ -14,7 +14,7 @@ from support import with_slow
 import grundy
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = sorted(path.name for path in (ROOT / "examples").glob("*.py"))
 SOURCE = Path(grundy.__file__).parent
 
@@ -46,7 +46,7 @@ def test_a_page(page, command, beside_examples):
 
 
 def test_the_catalogs_page_is_that_of_the_code():
-    page = (ROOT / "docs" / "catalog.md").read_text("utf-8").replace("\\", "")
+    page = (ROOT / "docs" / "reference" / "catalog.md").read_text("utf-8").replace("\\", "")
     listed = re.findall(r"^\| `(.*?)` \|", page, re.M)
     assert listed == [entry.game.heading for entry in grundy.list()]
     assert all(entry.summary in page for entry in grundy.list()) and "failed" not in page

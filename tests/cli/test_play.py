@@ -292,7 +292,7 @@ def test_without_a_position_you_can_win(play):
 
 
 def test_the_games_in_the_manual(play):
-    page = (ROOT / "docs" / "play.md").read_text("utf-8")
+    page = (ROOT / "docs" / "tasks" / "play.md").read_text("utf-8")
     shown = re.findall(r"^```text\n\$ grundy play (.*?)\n(.*?)^```", page, re.M | re.S)
     assert shown
     for line, text in shown:

@@ -23,7 +23,7 @@ _NOT_COORDINATES = re.compile(
 
 
 def read_positions(path: Path, game: Game) -> Iterator[Any]:
-    """Yield the positions in a file, one at a time. `docs/input.md` has the rules.
+    """Yield the positions in a file, one at a time. `docs/reference/input.md` has the rules.
 
     Doubts about the layout are raised before the first position, and a bad line when it is reached.
     """

@@ -1,6 +1,6 @@
 """The toggling lights for every n at once: a sweep over Bob's forced toggles, until it repeats.
 
-Some best reply of Bob's leaves no light above p on (docs/lights.md has the argument). Going from
+Some best reply of Bob's leaves no light above p on (see docs/families/lights.md). Going from
 the right, Alice's choice of light j + p - 1 then forces his toggle of block j, for each j >= 2, and
 either toggle can be forced. A *window* holds the last p - 1 of those toggles, the newest in bit 0.
 """

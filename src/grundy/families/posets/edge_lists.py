@@ -1,4 +1,4 @@
-"""Orders in a file with one edge a line. `docs/posets.md` has the rules."""
+"""Orders in a file with one edge a line. `docs/families/posets.md` has the rules."""
 
 import re
 from collections import Counter
