@@ -151,7 +151,9 @@ class Docket:
         """Answer by its proof; or by its conjecture, where nothing better is known."""
         problem, proof = self._tabulator.problem, finding.proof
         self._proof, pace = proof or self._proof, Pace()
-        for entry in self._by_size if proof or finding.conjecture else ():
+        if not (proof or finding.conjecture):
+            return
+        for entry in self._by_size:
             if budget.seconds <= 0 and entry.size.is_long:
                 return
             at, found = entry.asked.at, None

@@ -54,9 +54,10 @@ class _Repeating:
         yield [self.early[self.early <= min(self.bound, self.start)]]
         periods = np.arange(max(1, AT_ONCE // max(1, len(self.cycle))))
         block = (self.period * periods[:, None] + self.cycle).ravel()
-        for shift in range(0, self.bound + 1, self.period * len(periods)) if len(block) else ():
-            numbers = block.astype(object if self.bound >= 1 << 62 else np.int64) + shift
-            yield [numbers[numbers <= self.bound]]
+        if len(block):
+            for shift in range(0, self.bound + 1, self.period * len(periods)):
+                numbers = block.astype(object if self.bound >= 1 << 62 else np.int64) + shift
+                yield [numbers[numbers <= self.bound]]
 
 
 class _Automatic:

@@ -90,7 +90,7 @@ def action_text(game: Game, option: Option | Score | None, ending: str = "") -> 
         return f"move{ending} to {parts or 'nothing'}"
     if option is None or isinstance(option, End):
         return "" if option is None else f"end{ending} the game with {option}"
-    again = f", and move{ending} again" * is_pass(game, option)
+    again = f", and move{ending} again" if is_pass(game, option) else ""
     return f"move{ending} to {describe(game, option, width=WIDEST)}{again}"
 
 
@@ -119,8 +119,8 @@ def change_text(
             else _changes(game, name, old, new, order)
         )
     ]
-    more = [f"and {len(changes) - MAX_CHANGES:,} more"] * (len(changes) > MAX_CHANGES)
-    again = ["move again"] * is_pass(game, after)
+    more = [f"and {len(changes) - MAX_CHANGES:,} more"] if len(changes) > MAX_CHANGES else []
+    again = ["move again"] if is_pass(game, after) else []
     return ", ".join([*changes[:MAX_CHANGES], *more, *again]) or "no change"
 
 
@@ -176,7 +176,7 @@ def _of_piles(old: Sequence[int], new: Sequence[int]) -> Iterator[str]:
         left = " + ".join(map(str, added[:MAX_CHANGES])) or "0"
         if max(len(gone), len(added)) <= MAX_CHANGES:
             yield (
-                f"pile{'s' * (len(gone) > 1)} {places}: {sizes} -> {left}"
+                f"pile{'s' if len(gone) > 1 else ''} {places}: {sizes} -> {left}"
                 if gone
                 else f"add {left}"
             )

@@ -116,7 +116,7 @@ class Wording:
             return condition
         if not is_linear(condition):
             return condition
-        hints, labels = [condition] * (size < 2 * MAX_LENGTH), holds(condition, columns)
+        hints, labels = [condition] if size < 2 * MAX_LENGTH else [], holds(condition, columns)
         limit = min(size, MAX_LENGTH / 3)
         # An unreadable condition is worth a try even when the time for wording is spent.
         budget = self.budget if size < MAX_LENGTH / 2 else self.oracle.budget.within(1)

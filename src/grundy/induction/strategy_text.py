@@ -86,7 +86,9 @@ class _Induction:
         target, is_again = through_pass(self.ir, move.target), self.ir.is_pass(move.target.mode)
         is_own = is_again and outcome is Outcome.LOSS
         test = self._where(target.mode, Outcome.WIN if is_own else outcome)
-        return spelled_at(test, self.ir.variables, target.values) + " (won, for the mover)" * is_own
+        return spelled_at(test, self.ir.variables, target.values) + (
+            " (won, for the mover)" if is_own else ""
+        )
 
     def blocks(self, ending: str | None) -> Iterator[Block]:
         yield Heading("Strategy")
@@ -115,21 +117,25 @@ class _Induction:
         if len(self.modes) == 1:
             lost, drawn = (formula(self._where(0, o)) for o in (Outcome.LOSS, Outcome.DRAW))
             yield (
-                f"Play never leaves {formula(reached[0])}. " * (reached[0] is not True)
+                (f"Play never leaves {formula(reached[0])}. " if reached[0] is not True else "")
                 + f"Call a position lost if {lost}, ".replace("if never", "in no case")
-                + f"drawn if {drawn}, " * self.has_draws
+                + (f"drawn if {drawn}, " if self.has_draws else "")
                 + "and won otherwise."
-                + " The automaton for that is at the end."
-                * bool(relations_in(*self.proof.modes[0].pattern))
+                + (
+                    " The automaton for that is at the end."
+                    if relations_in(*self.proof.modes[0].pattern)
+                    else ""
+                )
             )
             return
-        yield f"Call a position lost{' or drawn' * self.has_draws} as follows, and won otherwise."
+        kinds = "lost or drawn" if self.has_draws else "lost"
+        yield f"Call a position {kinds} as follows, and won otherwise."
         rows = [
             [
                 mode_label(self.ir, mode),
                 formula(self._where(mode, Outcome.LOSS)),
-                formula(self._where(mode, Outcome.DRAW)) * self.has_draws,
-                formula(reached[mode]) * (reached[mode] is not True),
+                (formula(self._where(mode, Outcome.DRAW)) if self.has_draws else ""),
+                (formula(reached[mode]) if reached[mode] is not True else ""),
             ]
             for mode in self.modes
         ]
@@ -143,11 +149,14 @@ class _Induction:
         if self.proof.is_quantified:
             yield (
                 "Test your options, and move to one that is lost"
-                + ", and has a lower rank" * needs_rank
+                + (", and has a lower rank" if needs_rank else "")
                 + "."
-                + " Failing that, move to one that is drawn." * self.has_draws
-                + " When you may forbid moves, forbid those that reach a lost position."
-                * (self.ir.blocking > 1)
+                + (" Failing that, move to one that is drawn." if self.has_draws else "")
+                + (
+                    " When you may forbid moves, forbid those that reach a lost position."
+                    if self.ir.blocking > 1
+                    else ""
+                )
             )
             yield from of_moves(self.proof, self.reasoner)
             return
@@ -157,7 +166,7 @@ class _Induction:
                 mode_label(self.ir, case.mode),
                 formula(case.when),
                 target_text(self.ir, case.move.target)
-                + ", to hold the draw" * (case.outcome is Outcome.DRAW),
+                + (", to hold the draw" if case.outcome is Outcome.DRAW else ""),
             ]
             for case in self.cases
         ]
@@ -183,9 +192,11 @@ class _Induction:
         if not isinstance(target := move.target, Goto) or self.ir.is_pass(target.mode):
             return ""
         own = [it for it in self.cases if (it.mode, it.outcome) == (target.mode, Outcome.WIN)]
+        if len(own) > MAX_ANSWERS:
+            return ""
         met = [
             str(case.number)
-            for case in own * (len(own) <= MAX_ANSWERS)
+            for case in own
             if not self.reasoner.never(*known, move.guard, self.ir.after(case.when, target))
         ]
         return f"case {listed(met, 'or')}" if met else ""
@@ -204,7 +215,7 @@ class _Induction:
                             target_text(self.ir, choice.move.target),
                             choice.allowed,
                             self._at_target(choice.move, Outcome.LOSS, is_chosen=False)
-                            or choice.allowed * (move.target is not End.LOSS),
+                            or ("" if move.target is End.LOSS else choice.allowed),
                             self._answers((inside, lost), choice.move),
                         ]
                     )
@@ -212,28 +223,32 @@ class _Induction:
         if (k := self.ir.blocking) > 1:
             yield (
                 f"Step 2: a lost position is a loss. Fewer than {k} of its options pass the test "
-                f"below{' or draw' * self.has_draws}. The opponent forbids those, and the others "
+                f"below{' or draw' if self.has_draws else ''}. "
+                "The opponent forbids those, and the others "
                 "leave a won position."
             )
         else:
             yield (
                 f"Step 2: a lost position is a loss. {stuck_text(self.ir)}, and each move "
                 "leaves the opponent a win."
-                + " To leave a lost position again, a move would need what is impossible there:"
-                * bool(rows)
+                + (
+                    " To leave a lost position again, a move would need what is impossible there:"
+                    if rows
+                    else ""
+                )
             )
         test = "would need" if k == 1 else "the test"
         yield from capped(["with", "move", "allowed if", test, "answered by"], rows)
 
     def _from_wins(self) -> Iterator[Block]:
-        stuck = " If there is no move at all, the mover has won." * self.ir.misere
+        stuck = " If there is no move at all, the mover has won." if self.ir.misere else ""
         if self.proof.is_quantified:
             k = self.ir.blocking
             count = "at least one move passes" if k == 1 else f"at least {k} options pass"
             yield (
                 f"Step 3: a won position is a win. From it, {count} the test for a lost position"
-                f"{', or wins at once' * self.ir.has_ends}"
-                f"{', so one is left after the ban' * (k > 1)}.{stuck}"
+                f"{', or wins at once' if self.ir.has_ends else ''}"
+                f"{', so one is left after the ban' if k > 1 else ''}.{stuck}"
             )
             return
         yield (

@@ -172,8 +172,8 @@ class _Writer:
 
     def _side(self, constant: int, weights: list[tuple[Term, int]]) -> str:
         """Walnut makes a comparison false if a part is negative, so each side only adds."""
-        parts = [f"{w}*" * (w > 1) + self.name(str(term)) for term, w in weights if w > 0]
-        return "+".join(parts + [str(constant)] * (constant > 0)) or "0"
+        parts = [(f"{w}*" if w > 1 else "") + self.name(str(term)) for term, w in weights if w > 0]
+        return "+".join(parts + ([str(constant)] if constant > 0 else [])) or "0"
 
 
 def _with_witnesses(term: Term) -> Expr:

@@ -94,7 +94,8 @@ def _outcome(plan: Plan, translator: Translator) -> Iterator[str]:
     names: dict[str, Bounds] = {}
     if plan.loop:
         yield f"const char* outcome(const std::vector<long long>& {plan.position[0]}) {{"
-        yield from _gathering(plan, plan.loop, translator, names) if plan.loop.totals else ()
+        if plan.loop.totals:
+            yield from _gathering(plan, plan.loop, translator, names)
     else:
         names = dict.fromkeys(plan.position, (0, MAX_INPUT))
         each = (f"Int {x}" if plan.mentions(x) else f"Int /*{x}*/" for x in plan.position)
@@ -120,8 +121,10 @@ def _gathering(
     firsts |= {name: first for name, first in kept.items() if plan.mentions(name)}
     yield f"    Int {', '.join(f'{name} = {first}' for name, first in firsts.items())};"
     yield f"    for (Int {loop.member} : {numbers}) {{"
-    yield from ["        if (p == 0) continue;"] * (loop.member == "p")
-    yield from ["        i += 1;"] * ("i" in firsts)
+    if loop.member == "p":
+        yield "        if (p == 0) continue;"
+    if "i" in firsts:
+        yield "        i += 1;"
     for name, kind, term in loop.totals:
         code = translator.code(term, names)
         times = MAX_LENGTH if kind == "sum" else 1
@@ -130,7 +133,8 @@ def _gathering(
         translator.need(max(map(abs, totals[name])))
         translator.helpers |= {"least_positive"} if kind == "min" else set()
         yield "        " + _UPDATES[kind].format(name, code.text)
-    yield from ["        before = x;"] * ("before" in firsts)
+    if "before" in firsts:
+        yield "        before = x;"
     yield "    }"
 
 

@@ -89,11 +89,12 @@ _UPDATES = {
 
 
 def python_source(plan: Plan, header: Sequence[str], words: Words) -> str:
-    top = ["import sys", *["from bisect import bisect"] * bool(plan.automata)]
+    top = ["import sys", *(["from bisect import bisect"] if plan.automata else [])]
     if from_math := [name for name in ("gcd", "isqrt") if plan.mentions(name)]:
         top.append(f"from math import {', '.join(from_math)}")
     top += ["", f"FIRST, SECOND, DRAW = {', '.join(map(ascii, words))}"]
-    top += ['sys.stdout.reconfigure(encoding="utf-8")'] * (not "".join(words).isascii())
+    if not "".join(words).isascii():
+        top.append('sys.stdout.reconfigure(encoding="utf-8")')
     read = ", ".join(["read_number()"] * len(plan.position))
     parts = [
         commented(header, "#") + "\n\n" + "\n".join(top),
@@ -150,11 +151,13 @@ def _gathering(plan: Plan, loop: Loop) -> Iterator[str]:
     [numbers], has_before = plan.position, loop.before is not None
     yield f"    {' = '.join(total.name for total in loop.totals)} = 0"
     yield from [f"    size = len({numbers})"] * plan.mentions("size")
-    yield from [f"    before = {loop.before}"] * has_before
+    if has_before:
+        yield f"    before = {loop.before}"
     if loop.member == "p":
         yield f"    for p in filter(None, {numbers}):"
     else:
         yield f"    for i, x in enumerate({numbers}, 1):"
     for name, kind, term in loop.totals:
         yield _line("        " + _UPDATES[kind].format(name, "{}"), term)
-    yield from ["        before = x"] * has_before
+    if has_before:
+        yield "        before = x"

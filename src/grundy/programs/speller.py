@@ -54,7 +54,8 @@ class Speller:
             if str(known) == str(predicate):
                 return name
         name = re.sub("[^A-Z]", "", predicate.name.upper()) + "_AUTOMATON"
-        name += str(len(self.automata)) * (name in self.automata)
+        if name in self.automata:
+            name += str(len(self.automata))
         self.automata[name] = predicate
         return name
 

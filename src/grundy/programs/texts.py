@@ -50,7 +50,7 @@ def header(game: Game, plan: Plan) -> list[str]:
     return [
         f"A solution written by grundy (program format {VERSION}).",
         "",
-        game.heading + f": {rules}" * bool(rules),
+        game.heading + (f": {rules}" if rules else ""),
         plan.statement,
         f"Standing: {plan.standing}.",
         "",
@@ -75,7 +75,7 @@ def commented(paragraphs: Sequence[str], mark: str) -> str:
 def cpp_string(word: str) -> str:
     """An octal escape ends after three digits, and an escaped `?` starts no trigraph."""
     spelled = (
-        "\\" * (byte in b'"\\?') + chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
+        ("\\" if byte in b'"\\?' else "") + chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
         for byte in word.encode()
     )
     return f'"{"".join(spelled)}"'

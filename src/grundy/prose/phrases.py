@@ -105,15 +105,17 @@ def stuck_text(ir: IR) -> str:
 
 def again_text(ir: IR) -> list[Block]:
     note = 'After "move again" it is still your turn, so there you want a won position instead.'
-    return [note] * (AGAIN in ir.extras)
+    return [note] if AGAIN in ir.extras else []
 
 
 def target_text(ir: IR, target: Target) -> str:
     if isinstance(target, Goto):
-        return f"to {code(state_text(ir, target))}" + ", and move again" * ir.is_pass(target.mode)
+        return f"to {code(state_text(ir, target))}" + (
+            ", and move again" if ir.is_pass(target.mode) else ""
+        )
     if isinstance(target, Split):
         parts = [code(state_text(ir, part)) for part in target.parts]
-        return f"to {listed(parts) or 'nothing'}" + ", side by side" * (len(parts) > 1)
+        return f"to {listed(parts) or 'nothing'}" + (", side by side" if len(parts) > 1 else "")
     assert isinstance(target, End)
     return _ENDS[target]
 
@@ -158,7 +160,8 @@ def choice_of(
     counters, texts, ranges = named_counters(move, shown, (*ir.variables, *ir.extras, *constants))
     guard = substitute(move.guard, dict(zip((k for k, _ in move.loops), counters, strict=True)))
     guard = reasoner.shortened(guard, all_of((inside, ranges)))
-    texts += [formula(guard)] * (guard is not True or not texts)
+    if guard is not True or not texts:
+        texts.append(formula(guard))
     return Choice(move.choosing(counters), ", ".join(texts))
 
 
@@ -166,9 +169,11 @@ def small_points(names: Sequence[str], most: int) -> Iterator[Point]:
     """Yield so many points with natural coordinates, by their sum."""
 
     def summing(total: int, count: int) -> Iterator[tuple[int, ...]]:
-        for first in range(total + 1) if count > 1 else ():
-            yield from ((first, *rest) for rest in summing(total - first, count - 1))
-        yield from [(total,)] * (count == 1)
+        if count > 1:
+            for first in range(total + 1):
+                yield from ((first, *rest) for rest in summing(total - first, count - 1))
+        if count == 1:
+            yield (total,)
 
     each = (it for total in itertools.count() for it in summing(total, len(names)))
     return (dict(zip(names, it, strict=True)) for it in itertools.islice(each, most))

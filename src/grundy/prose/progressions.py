@@ -31,7 +31,7 @@ def progressions(condition: Expr, name: str, letter: str) -> list[str]:
                 while least >= step and flags[least - step]:
                     least -= step
                 left[least::step] = False
-                term = f"{step if step > 1 else ''}{letter}" + f"+{least}" * (least > 0)
+                term = f"{step if step > 1 else ''}{letter}" + (f"+{least}" if least > 0 else "")
                 found.append((least, term))
     terms = [*map(str, np.flatnonzero(left)), *(term for _, term in sorted(found))]
     if len(terms) > MAX_TERMS:

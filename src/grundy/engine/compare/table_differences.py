@@ -47,8 +47,9 @@ class Tables:
         first, second = (table.codes != NOT_A_START for table in tables)
         self._common = first & second
         self._gaps = self._common & ((tables[0].codes == UNKNOWN) | (tables[1].codes == UNKNOWN))
-        for position in self._least(first != second) if pair.lone_start is None else ():
-            pair.lone_start = position, "A" if first[self._index(position)] else "B"
+        if pair.lone_start is None:
+            for position in self._least(first != second):
+                pair.lone_start = position, "A" if first[self._index(position)] else "B"
 
     def order(self, position: State) -> tuple[int, State]:
         return listed_size(self.pair.game, position), position

@@ -83,21 +83,24 @@ class Referee:
             options, has_all = self._options(part)
             steps += [step_of(place, option) for option in options]
             is_whole &= has_all
-        for step in steps if isinstance(scene, Sum) else ():
-            if isinstance(step.option, End) or is_pass(self.game, step.option):
-                where = self.problem.runner.locate(parts_in(scene)[step.place], step.option)
-                raise RulesError(f"{where} a part of a Sum cannot end the game or move again")
+        if isinstance(scene, Sum):
+            for step in steps:
+                if isinstance(step.option, End) or is_pass(self.game, step.option):
+                    where = self.problem.runner.locate(parts_in(scene)[step.place], step.option)
+                    raise RulesError(f"{where} a part of a Sum cannot end the game or move again")
         return Listing(_distinct(scene, steps), is_whole)
 
     def varied(self, scene: Scene) -> list[Step]:
         """Return moves to choose among; at least one, if there is any."""
         steps, is_whole = self.listing(scene)
-        for place, part in () if is_whole else enumerate(parts_in(scene)):
-            if not self._options(part)[1] and (lifted := self._lifted_at(part)):
-                with suppress(*TOO_MUCH):
-                    steps += [step_of(place, option) for option in lifted.samples(part)]
-        for place, part in () if steps or is_whole else enumerate(parts_in(scene)):
-            steps += [step_of(place, option) for option in self._granting(part, None)]
+        if not is_whole:
+            for place, part in enumerate(parts_in(scene)):
+                if not self._options(part)[1] and (lifted := self._lifted_at(part)):
+                    with suppress(*TOO_MUCH):
+                        steps += [step_of(place, option) for option in lifted.samples(part)]
+        if not (steps or is_whole):
+            for place, part in enumerate(parts_in(scene)):
+                steps += [step_of(place, option) for option in self._granting(part, None)]
         return _distinct(scene, steps)
 
     def granting(self, scene: Scene, wishes: Iterable[tuple[int, Wish]]) -> list[Step]:

@@ -99,13 +99,14 @@ def _view(rules: HeapRules, totals: Mapping[str, Total]) -> View:
     terms: list[Expr] = [ite(test, 1, 0) for test in pile_tests(rules)]
     for it in itertools.chain(*rules.moves):
         needed += [Total(kind, (term,)) for kind, own in it.tallies for term in own]
-        for way in () if it.changes == STAYS else it.changes:
-            terms += [ite(gt(0, size), 1, 0) for size in way]
-            for _, (term,) in totals.values():
-                terms += [
-                    changed := add(*(of_pile(term, size) for size in way)),
-                    sub(changed, term),
-                ]
+        if it.changes != STAYS:
+            for way in it.changes:
+                terms += [ite(gt(0, size), 1, 0) for size in way]
+                for _, (term,) in totals.values():
+                    terms += [
+                        changed := add(*(of_pile(term, size) for size in way)),
+                        sub(changed, term),
+                    ]
     terms += [term for kind, (term,) in needed if kind == "sum"]
     terms += [ite(eq(var(PILE), 1), 1, 0) for kind, _ in needed if kind == "xor"]
     if not is_linear(*terms):

@@ -127,9 +127,9 @@ class _Piles:
             whose = "that" if own == pile else f"whose {formula(own)}"
             among = whole if is_first else f"{whole} of the remaining piles"
             return f"{formula(pile)} {whose} has the highest bit of {among}"
-        by = f" by {formula(own)}" * (own != pile)
-        extreme = "largest" if how == "max" else "smallest" + " positive" * bool(by)
-        return f"{formula(pile)}, the {extreme}{' remaining' * (not is_first)}{by}"
+        by = f" by {formula(own)}" if own != pile else ""
+        extreme = "largest" if how == "max" else "smallest" + (" positive" if by else "")
+        return f"{formula(pile)}, the {extreme}{' remaining' if not is_first else ''}{by}"
 
     def _described(
         self, action: Action, *, is_sorted: bool = False
@@ -145,7 +145,8 @@ class _Piles:
         picked = [self._pick_text(k, picks[i], i == 0) for i, k in enumerate(action.kinds)]
         for i in (i for i in range(len(picks)) if is_ordered(self.view, action.kinds, i)):
             rising = self.reasoner.shortened(ge(picks[i], picks[i - 1]), known)
-            picked[i] += f" and {formula(rising)}" * (is_sorted and rising is not True)
+            if is_sorted and rising is not True:
+                picked[i] += f" and {formula(rising)}"
         loops = tuple(Loop(k, substitute(turns, step.values)) for k, turns in it.move.loops)
         if action.counters is None:
             counters, ranges, within = named_counters(
@@ -194,8 +195,8 @@ class _Piles:
                 which = self._sizes(sizes, t)
                 new = [formula(substitute(size, {PILE: t})) for size in it.changes[way]]
                 deeds.append(
-                    f"replace each {'other ' * bool(picks)}pile {formula(t)}"
-                    + f" with {formula(which)}" * (which != ge(t, 1))
+                    f"replace each {'other ' if picks else ''}pile {formula(t)}"
+                    + (f" with {formula(which)}" if which != ge(t, 1) else "")
                     + f" by {listed(new) or 'nothing'}"
                 )
         deeds += (
@@ -205,7 +206,8 @@ class _Piles:
         )
         if label := mode_label(self.ir, target.mode):
             deeds.append(f"go on with {label}")
-        deeds += ["move again"] * self.ir.is_pass(target.mode)
+        if self.ir.is_pass(target.mode):
+            deeds.append("move again")
         return "; ".join(deeds) or "change nothing"
 
     def _effects(self, action: Action, step: Step, plain: Plain) -> list[str]:
@@ -221,7 +223,8 @@ class _Piles:
                 with suppress(NotCountedError):
                     after = plain(step.after(total))
             is_shown = isinstance(action.it.move.target, Goto) and name in self._needed
-            found.append(("?" if after is None else formula(after)) * is_shown)
+            text = "?" if after is None else formula(after)
+            found.append(text if is_shown else "")
         return found
 
     @cached_property
@@ -231,7 +234,7 @@ class _Piles:
     def blocks(self) -> Iterator[Block]:
         yield Heading("Strategy")
         extras = [code(name) for name in self.ir.extras if name != AGAIN]
-        yield f"Only these totals matter{f', beside {listed(extras)}' * bool(extras)}:"
+        yield f"Only these totals matter{f', beside {listed(extras)}' if extras else ''}:"
         lines = [f"{code(name)}, {self._total_text(total)}" for name, total in self.named.items()]
         extremes = [name for name, it in self.named.items() if it.kind in ("max", "min")]
         lines += (
@@ -262,7 +265,7 @@ class _Piles:
                     deed += f", choosing {ranges} so that the position is lost"
                 test = "otherwise" if when is True and len(cases) > 1 else formula(when)
                 rows.append([str(len(rows) + 1), mode_label(self.ir, mode), test, picked, deed])
-        some = " that has a pile" * self.ir.misere
+        some = " that has a pile" if self.ir.misere else ""
         yield f"In a won position{some}, use the first case that applies, on any piles that fit."
         yield from capped(["case", "with", "if", "pick piles", "and"], rows)
 
@@ -273,8 +276,11 @@ class _Piles:
                 kinds.append(self._pick_text(i, self.picks[0], is_first=True))
         yield (
             "In a won position, try the moves in the table below until one leaves a lost position."
-            + f" For each pick it is enough to try one pile of each kind: {'; '.join(kinds)}."
-            * bool(kinds)
+            + (
+                f" For each pick it is enough to try one pile of each kind: {'; '.join(kinds)}."
+                if kinds
+                else ""
+            )
         )
 
     def _proof(self) -> Iterator[Block]:
@@ -324,7 +330,7 @@ class _Piles:
                 else "Its totals show that the piles exist for some move of that table, which "
                 "leaves a lost position."
             )
-            + " If there is no move at all, the mover has won." * self.ir.misere
+            + (" If there is no move at all, the mover has won." if self.ir.misere else "")
             + " Steps 2 and 3 involve only the totals and the picked piles, so each was checked "
             "for all numbers."
         )

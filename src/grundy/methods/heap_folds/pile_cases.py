@@ -153,7 +153,8 @@ class _Finder:
             total = self.view.totals[kinds[len(picks)]]
             whole, own = total_over(total, left), partial(at_pile, total.terms[0])
             fits = [size for size in {*left} if _fits(total.kind, own(size), whole)]
-            yield from [None] * (not fits)
+            if not fits:
+                yield None
             least = picks[-1] if is_ordered(self.view, kinds, len(picks)) else 0
             for size in (size for size in fits if size >= least):
                 place = left.index(size)

@@ -72,7 +72,7 @@ def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
     yield from others
     yield (
         "Step 2: each stated value is the least that no option has."
-        + " An option in several parts has the xor of their values." * ir.splits
+        + (" An option in several parts has the xor of their values." if ir.splits else "")
         + f" Here are the first cases, with {code(_symbol(proof, 'g'))} for the value:"
     )
     yield from capped(
@@ -132,7 +132,7 @@ def _listing(table: Periodic, names: tuple[str, ...], has_extras: bool) -> Itera
         )
         yield Drawing([*map(quoted, lines)])
     if has_extras or sum(len(row) for _, row in rows) < values.size:
-        whose = "Those are for the extra state of a start. " * (has_extras and bool(rows))
+        whose = "Those are for the extra state of a start. " if has_extras and bool(rows) else ""
         yield f"{whose}The certificate lists all the values up to the end of the first period."
 
 
@@ -234,9 +234,12 @@ def _by_guy_and_smith(proof: ValueProof, table: Periodic) -> str:
         f"a move takes at most {form.most_taken} and leaves one or two heaps, so the larger of "
         f"them has at least {start + period:,}. Taking {period:,} from that one keeps its value, "
         f"and gives an option of {code(f'{name} - {period}')}; adding {period:,} leads back."
-        + f" Where that makes two parts equal that must differ, move {period:,} from one to the "
-        "other, which keeps both values."
-        * bool(form.unequal)
+        + (
+            f" Where that makes two parts equal that must differ, move {period:,} from one to the "
+            "other, which keeps both values."
+            if form.unequal
+            else ""
+        )
         + f" So {listed([code(name), code(f'{name} - {period}')])} have options of the same "
         "values, and the same value themselves. This is Guy and Smith's argument."
     )

@@ -39,10 +39,10 @@ def _argument(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
     pattern, modulus = proof.pattern, proof.pattern.modulus
     what = "its cell"
     if order := pattern.order:
-        less = f", less {order.step}" * bool(order.step)
+        less = f", less {order.step}" if order.step else ""
         what = (
             f"its cell less the cell before{less} (at place 1, the cell"
-            f"{f' less {order.least}' * bool(order.least)})"
+            f"{f' less {order.least}' if order.least else ''})"
         )
     share = (
         what if pattern.term == var("x") else f"{formula(pattern.term)}, with {code('x')} as {what}"
@@ -77,7 +77,7 @@ def _argument(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
         else f"Read from the {side_read}, the first cell that a move changes gets smaller. "
         "The length stays, so play ends."
     )
-    in_order = " Each move also keeps the row in order." * bool(proof.order)
+    in_order = " Each move also keeps the row in order." if proof.order else ""
     yield f"Step 1: induction. {falls}{in_order}"
     if len(proof.rules.modes) > 1:
         yield "The table mixes the moves under all extra state; each step holds under each."

@@ -44,12 +44,19 @@ def of_scores(proof: ScoreProof, reasoner: Reasoner) -> Iterator[Block]:
     yield (
         "The score of a position is how many more points the mover gets than the opponent, from "
         "there on. A move is worth its points, less the score that it leaves the opponent."
-        + " If you move again, that score is yours, and is added."
-        * (len(modes) < len(ir.modes))
+        + (
+            " If you move again, that score is yours, and is added."
+            if len(modes) < len(ir.modes)
+            else ""
+        )
     )
     reached = {mode: reasoner.shortened(proof.invariants[mode]) for mode in modes}
     rows = [
-        [mode_label(ir, m), formula(proof.terms[m]), formula(reached[m]) * (reached[m] is not True)]
+        [
+            mode_label(ir, m),
+            formula(proof.terms[m]),
+            (formula(reached[m]) if reached[m] is not True else ""),
+        ]
         for m in modes
     ]
     yield from capped(["with", "the stated score", "play reaches only"], rows)

@@ -36,10 +36,11 @@ def of_word(proof: WordProof) -> Iterator[Block]:
     )
     steps = [
         "Every move from a loss leaves a win"
-        + ", and a loss has a move." * rules.misere
-        + "." * (not rules.misere),
-        "Every win has a move that leaves a loss" + ", or no move at all" * rules.misere + ".",
-        *["A draw has a move to a draw, and none to a loss."] * has_draws,
+        + (", and a loss has a move." if rules.misere else "."),
+        "Every win has a move that leaves a loss"
+        + (", or no move at all" if rules.misere else "")
+        + ".",
+        *(["A draw has a move to a draw, and none to a loss."] if has_draws else []),
         "The winner makes progress: what follows falls on each move of the loser and on a winning "
         "move, and it cannot fall for ever.",
     ]

@@ -91,7 +91,9 @@ def word_outcome(proof: WordProof, option: Option) -> Outcome:
 def _word_move(problem: Problem, proof: WordProof, state: State, budget: Budget) -> Option | None:
     """Return an option that keeps a win or a draw, and that makes progress if it wins."""
     wanted = {Outcome.WIN: Outcome.LOSS, Outcome.DRAW: Outcome.DRAW}.get(word_outcome(proof, state))
-    for option in problem.runner.one_by_one(state) if wanted else ():
+    if wanted is None:
+        return None
+    for option in problem.runner.one_by_one(state):
         budget.tick("finding a move")
         if word_outcome(proof, option) is wanted:
             to = proof.rules.locate(option) if isinstance(option, tuple) else None
