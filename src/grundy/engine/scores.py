@@ -317,7 +317,7 @@ class _Study:
             score = proof.argument.value_at(self.problem.start(found.position), self.budget)
             yield self._refuted(check, found.position, score, found.caveat)
             return
-        proved = replace(check, verdict=found.verdict, reason=None, scope=proof.argument.scope)
+        proved = replace(check, verdict=found.verdict, reason=None, scope=str(found.claim_scope))
         yield replace(
             proved, method=proof.argument.method, certificate=found.certificate, trusts=found.trusts
         )

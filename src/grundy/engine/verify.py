@@ -38,7 +38,7 @@ def verify_certificate(
         return Verification(False, str(error))
     if isinstance(theorem, Flaw):
         return Verification(False, str(theorem))
-    if theorem.gap:
+    if covering and theorem.gap:
         return Verification(False, theorem.gap)
     value, wins, draws = argument.formulas
     is_score = argument.domain is Domain.SCORE

@@ -7,11 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from grundy.errors import NoProofError, TooLargeError
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
 from grundy.guesser.features import length
 from grundy.guesser.fit import MAX_LENGTH, fit
 from grundy.guesser.prune import pruned
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, OutcomeProof, Pattern
+from grundy.kernel.deciders import decide
 from grundy.kernel.induction_steps import Play
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arithmetic import add, mod, mul, operation, sub
@@ -141,16 +142,27 @@ class Wording:
                     if self.oracle.has_products and not is_linear(test):
                         continue
                     for when, value in ((test, yes), (negate(test), no)):
-                        if self.oracle.find(context, negate(when)) is None:
+                        if self._is_impossible(context, negate(when)):
                             return self.straightened(replace_terms(expr, {term: value}), context)
             return self._with_remainders(expr, context) if self.oracle.has_products else expr
         return expr
+
+    def _is_impossible(self, *conditions: Expr) -> bool:
+        """The cases are worded after the proof is checked, so the prover's word is not enough."""
+        if self.oracle.find(*conditions) is not None:
+            return False
+        condition, signed = all_of((self.ir.naturals, *conditions)), self.ir.initial
+        if not is_linear(condition) and not names_in(condition).isdisjoint(signed):
+            return False
+        with suppress(TooLargeError, NotAutomaticError):
+            return decide(condition, self.oracle.budget, self.oracle.numeration, signed) is None
+        return False
 
     def _with_remainders(self, expr: Expr, context: Expr) -> Expr:
         """Write (a + m) // m as a // m + 1, and a // m * m as a - a % m, where m is not 0."""
         for term in subterms(expr):
             for old, new, by in _shorter_quotients(term):
-                if is_linear(by) and self.oracle.find(context, eq(by)) is None:
+                if is_linear(by) and self._is_impossible(context, eq(by)):
                     return self._with_remainders(replace_terms(expr, {old: new}), context)
         return expr
 

@@ -186,8 +186,9 @@ class GameArgument(Argument):
 
     def gap(self, game: LiftedGame, budget: Budget) -> str | None:
         """Return why some start of the game may not be covered, or None if each is."""
-        terms = self.terms
-        if terms is None or terms.starts == game.starts:
+        if (terms := self.terms) is None:
+            return f"the certificate covers {self.scope}, and `where` cannot be compared with that"
+        if terms.starts == game.starts:
             return None
         if self.solve(all_of((terms.naturals, game.starts, negate(terms.starts))), budget) is None:
             return None

@@ -68,6 +68,5 @@ def decide_with_products(
         return decide(condition, budget, None, signed)
     from grundy.kernel.cvc5_bridge import solve_with_products
 
-    rely_on(CVC5)
-    rely_on(PRODUCT_FACTS)
+    rely_on(CVC5, PRODUCT_FACTS)
     return solve_with_products(condition, budget)

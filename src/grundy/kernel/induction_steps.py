@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from grundy.kernel.argument import Argument, Obligation
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, any_of, ge, gt, negate
+from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Mode, Move, parts_of
 from grundy.model.json_parts import Part
 from grundy.model.stored_rules import shown
+from grundy.rules.vocabulary import State
 
 __all__ = [
     "PLAY_ENDS",
@@ -19,6 +21,7 @@ __all__ = [
     "has_no_start",
     "of_ending",
     "of_plays",
+    "place_inside",
     "play_json",
     "read_play",
     "unplayed",
@@ -58,6 +61,15 @@ def descends(before: Sequence[Expr], after: Sequence[Expr]) -> Expr:
         all_of((ge(old), gt(old, new), *(ge(*pair) for pair in pairs[:place])))
         for place, (old, new) in enumerate(pairs)
     )
+
+
+def place_inside(ir: IR, invariants: Sequence[Expr], state: State) -> tuple[int, Point] | None:
+    """Return the mode and variables of a state, or None if the induction does not range over it."""
+    if (place := ir.locate(state)) is None:
+        return None
+    mode, point = place
+    is_inside = all(point[name] >= 0 for name in ir.position) and evaluate(invariants[mode], point)
+    return place if is_inside else None
 
 
 def has_no_start(argument: Argument, starts: Expr, budget: Budget) -> Obligation:

@@ -49,6 +49,9 @@ class LiftedGame(Protocol):
     def constants_text(self) -> Mapping[str, str]: ...
 
     @property
+    def has_scores(self) -> bool: ...
+
+    @property
     def wheres(self) -> Sequence[Claim]: ...
 
     @property
@@ -87,8 +90,8 @@ def different_rules(
     for name, value in constants.items():
         if game.constants_text.get(name) != without_folders(value):
             return f"the certificate is for {name}={value}, but the rules have other constants"
-    theirs, ours = rules_json(stated), rules_json(own)
+    theirs, ours = repr(rules_json(stated)), rules_json(own)  # as text, since 0 == False
     # Reading a term back may reorder it, so both sides go through the same text.
-    if theirs != ours and theirs != rules_json(read(ours)):
+    if theirs != repr(ours) and theirs != repr(rules_json(read(ours))):
         return "the moves in the certificate are not those of the rules"
     return None

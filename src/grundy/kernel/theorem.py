@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import InitVar, dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
 from grundy.kernel.argument import Argument, GameArgument, Obligation, Witness
+from grundy.kernel.domains import Domain
 from grundy.kernel.lifted_game import Claim, LiftedGame
 from grundy.kernel.trust import LIFTER, recording_trust, rely_on
 from grundy.limits.budget import Budget
@@ -20,19 +21,22 @@ B = TypeVar("B", bound=Argument)
 G = TypeVar("G", bound=GameArgument)
 
 _SEAL = object()
+NOT_COMPARED = "its starts were not compared with those of a game"
 
 
 @dataclass(frozen=True)
 class Theorem(Generic[A]):
     """An argument whose obligations hold, exactly as its certificate spells it.
 
-    `trusts` lists what it rests on besides the kernel. `gap` says why it may leave out a start of
-    its game. For a claim that it entails, `claim_scope` says where that is right.
+    `trusts` lists what it rests on besides the kernel. `game` is the one whose rules were found to
+    be the argument's, and `gap` says why a start of it may be left out. For a claim that it
+    entails, `claim_scope` says where that is right.
     """
 
     argument: A
     certificate: Certificate | None
     trusts: tuple[str, ...]
+    game: LiftedGame | None = field(default=None, compare=False, repr=False)
     gap: str | None = None
     claim_scope: str | None = None
     _seal: InitVar[object] = field(default=None, kw_only=True)
@@ -40,6 +44,10 @@ class Theorem(Generic[A]):
     def __post_init__(self, _seal: object) -> None:
         if _seal is not _SEAL:
             raise TypeError("only the kernel makes a Theorem")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The game has a budget and caches, which stay in their own process."""
+        return vars(self) | {"game": None}
 
     @property
     def standing(self) -> Standing:
@@ -81,13 +89,16 @@ def check(
             argument = type(argument).read(certificate)
         except MalformedError as error:
             return Flaw("certificate", str(error))
-    gap = None
+    gap: str | None = NOT_COMPARED
     with recording_trust() as trusted:
-        if game is not None and isinstance(argument, GameArgument):
+        if game is not None:
             rely_on(LIFTER)
-            if difference := argument.mismatch(game):
+            if not isinstance(argument, GameArgument):
+                return Flaw("same-rules", "the argument has no rules to compare")
+            if difference := _mismatch(argument, game):
                 return Flaw("same-rules", difference)
-            gap = argument.gap(game, budget) if covering else None
+            if covering:
+                gap = argument.gap(game, budget)
         seen = set()
         for done, obligation in enumerate(argument.obligations(budget)):
             if obligation.violation in seen:
@@ -96,7 +107,7 @@ def check(
             budget.tick("checking the proof", done)
             if (witness := _counterexample(argument, obligation, budget)) is not None:
                 return Flaw(obligation.id, argument.failures[obligation.id], witness)
-    return Theorem(argument, certificate, tuple(sorted(trusted)), gap, _seal=_SEAL)
+    return Theorem(argument, certificate, tuple(sorted(trusted)), game, gap, _seal=_SEAL)
 
 
 def entails(
@@ -112,13 +123,18 @@ def entails(
     means that the claim may be wrong: its witness has still to be confirmed.
     """
     argument = theorem.argument
-    for position in filter(game.is_start, exceptions):
-        if claim.value(position) != argument.claimable(claim, game.start(position), budget):
-            named = dict(zip(argument.position, position, strict=True))
+    if difference := _mismatch(argument, game):
+        return Unknown(difference)
+    has_non_start = False
+    for position in exceptions:
+        named = dict(zip(argument.position, position, strict=True))
+        if not game.is_start(position):
+            has_non_start = True
+        elif claim.value(position) != argument.claimable(claim, game.start(position), budget):
             return Flaw("exception", "the claim is wrong", named)
     with recording_trust() as trusted:
         try:
-            if gap := argument.mismatch(game) or argument.claim_gap(game, budget):
+            if gap := argument.claim_gap(game, budget):
                 return Unknown(gap)
             scope, violation = argument.entailment(claim, game, exceptions, budget)
             witness = _counterexample(argument, Obligation("claim", violation), budget)
@@ -126,8 +142,20 @@ def entails(
             return Unknown(str(error))
     if witness is not None:
         return Flaw("claim", "the claim may be wrong", witness)
+    if has_non_start:
+        scope += ", at the starts that meet `where`"
     trusts = tuple(sorted({*theorem.trusts, *trusted, LIFTER}))
-    return Theorem(argument, theorem.certificate, trusts, None, scope, _seal=_SEAL)
+    gap = theorem.gap if theorem.game is game else NOT_COMPARED
+    return Theorem(argument, theorem.certificate, trusts, game, gap, scope, _seal=_SEAL)
+
+
+def _mismatch(argument: GameArgument, game: LiftedGame) -> str | None:
+    """The same moves make another game if they are played for points."""
+    if argument.domain is Domain.SCORE and not game.has_scores:
+        return "the certificate is about scores, and the game has none"
+    if argument.domain is not Domain.SCORE and game.has_scores:
+        return "the game has scores, and the certificate is not about them"
+    return argument.mismatch(game)
 
 
 def _counterexample(argument: Argument, obligation: Obligation, budget: Budget) -> Witness | None:

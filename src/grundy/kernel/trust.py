@@ -25,9 +25,9 @@ PRODUCT_FACTS = "facts about products"
 _TRUSTED: ContextVar[set[str] | None] = ContextVar("trusted", default=None)
 
 
-def rely_on(part: str) -> None:
+def rely_on(*parts: str) -> None:
     if (trusted := _TRUSTED.get()) is not None:
-        trusted.add(part)
+        trusted.update(parts)
 
 
 @contextmanager

@@ -107,6 +107,10 @@ class Problem:
     def constants_text(self) -> dict[str, str]:
         return self.game.constants_text
 
+    @property
+    def has_scores(self) -> bool:
+        return self.game.family == "scores"
+
     def start(self, position: Sequence[Any]) -> State:
         return self.runner.start(position)
 

@@ -91,3 +91,12 @@ class Goal:
         if isinstance(found := self.check(argument), Flaw):
             raise NoProofError(f"the checker rejected the proof: {found}")
         return found
+
+    def require_met(self, theorem: Theorem[GameArgument]) -> None:
+        """Raise NoProofError unless a method's theorem is about this game, in this domain."""
+        if theorem.game is not self.problem:
+            raise NoProofError("the proof was not compared with the rules")
+        if not type(theorem.argument).__module__.startswith("grundy.kernel."):
+            raise NoProofError("the proof is by an argument that the checker does not have")
+        if self.wants_values and theorem.argument.domain is not Domain.NIM_VALUE:
+            raise NoProofError("the proof gives no nim-values")

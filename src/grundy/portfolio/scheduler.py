@@ -132,8 +132,9 @@ class Portfolio:
     def _step(self, entry: _Entry, turn: Budget) -> Proved[Any] | None:
         proved, began = None, turn.now()
         try:
-            proved = entry.search.resume(turn)
-            entry.is_over = proved is not None
+            if (offered := entry.search.resume(turn)) is not None:
+                self.goal.require_met(offered.theorem)
+                proved, entry.is_over = offered, True
         except OutOfTimeError:
             entry.used = math.inf
             entry.stalls += turn.seconds > 0

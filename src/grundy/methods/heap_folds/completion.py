@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from grundy.errors import NoProofError, TooLargeError
+from grundy.kernel.arguments.heap_folds.argument import HeapArgument
 from grundy.kernel.arguments.heap_folds.heap_obligations import (
     fact_violations,
     pattern_violations,
@@ -47,7 +48,7 @@ def completed(draft: HeapProof, budget: Budget) -> HeapProof:
             if decide(violation, budget) is not None:
                 raise NoProofError(
                     f"a pattern in totals fits the table, "
-                    f"but it could not be ruled out that {failure}"
+                    f"but it could not be ruled out that {HeapArgument.failures[failure]}"
                 )
         return _ranked(proof, budget)
     except (NotCountedError, TooLargeError) as error:
@@ -64,7 +65,7 @@ def _ranked(proof: HeapProof, budget: Budget) -> HeapProof:
         )
         with suppress(NotCountedError):
             violations = (
-                failure
+                HeapArgument.failures[failure]
                 for failure, violation in progress_violations(ranked)
                 if decide(violation, budget) is not None
             )

@@ -74,6 +74,7 @@ class QuickPeriods:
             value=table_text(table, game.position) if self.has_values else None,
             periods=table.periods,
             preperiods=table.starts,
+            trusts=theorem.trusts,
         )
 
     def _form(self, game: Game, budget: Budget) -> Stepping | None:

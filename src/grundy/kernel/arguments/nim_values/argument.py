@@ -185,6 +185,9 @@ class ValueArgument(GameArgument):
         own = game.view(HeapRules) if proof.is_of_heaps else game.view(IR)
         return different_rules(game, proof.constants, proof.rules, own, read_any_rules)
 
+    def gap(self, game: LiftedGame, budget: Budget) -> str | None:
+        return None if self.proof.is_of_heaps else super().gap(game, budget)
+
     def entailment(
         self, claim: Claim, game: LiftedGame, exceptions: Sequence[State], budget: Budget
     ) -> Entailment:

@@ -7,6 +7,7 @@ import numpy as np
 from grundy.automata.decider import decider_for
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
 from grundy.kernel.envelope import PRODUCTS
+from grundy.kernel.induction_steps import place_inside
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import values
 from grundy.logic.evaluation import Point, evaluate
@@ -45,12 +46,10 @@ def values_of_piles(proof: ValueProof, piles: Sequence[int], budget: Budget) -> 
 def proved_value(proof: ValueProof, state: State, budget: Budget) -> int | None:
     """Return None if the proof does not cover the state."""
     if proof.reduction:
-        return gathered("xor", values_of_piles(proof, proof.reduction.piles(state), budget))
-    place = proof.ir.locate(state)
-    if (
-        place is None
-        or min(place[1].values()) < 0
-        or not evaluate(proof.invariants[place[0]], place[1])
-    ):
+        if min(piles := proof.reduction.piles(state), default=0) < 0:
+            return None
+        return gathered("xor", values_of_piles(proof, piles, budget))
+    place = place_inside(proof.ir, proof.invariants, state)
+    if place is None or min(place[1].values()) < 0:
         return None
     return state_value(proof, *place, budget)

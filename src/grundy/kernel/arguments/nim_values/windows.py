@@ -12,7 +12,7 @@ from grundy.automata.elimination import simplified
 from grundy.errors import TooLargeError
 from grundy.kernel.argument import Argument, Obligation, Witness
 from grundy.kernel.arguments.nim_values.value_proof import Periodic
-from grundy.kernel.trust import PERIODICITY, rely_on
+from grundy.kernel.trust import LIFTER, PERIODICITY, rely_on
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import sub
 from grundy.logic.arrays import holds, values
@@ -110,10 +110,16 @@ class StepsArgument(Argument):
     start: int
     misere: bool
     has_values: bool
-    failures: ClassVar[Mapping[str, str]] = {"window": "a value does not follow from the options"}
+    failures: ClassVar[Mapping[str, str]] = {
+        "plain-play": "nim-values need normal play",
+        "period": "the period does not start within the listed values",
+        "window": "a value does not follow from the options",
+    }
 
     def obligations(self, budget: Budget) -> Iterator[Obligation]:
-        rely_on(PERIODICITY)
+        rely_on(LIFTER, PERIODICITY)
+        yield Obligation("plain-play", self.misere and self.has_values)
+        yield Obligation("period", self.start not in range(len(self.listed)))
         yield Obligation("window", self._wrong_heap)
 
     def _wrong_heap(self) -> Witness | None:

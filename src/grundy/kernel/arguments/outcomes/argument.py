@@ -11,11 +11,11 @@ from grundy.kernel.arguments.outcomes.outcome_proof import OutcomeProof
 from grundy.kernel.deciders import decide, decide_with_products
 from grundy.kernel.domains import Domain
 from grundy.kernel.envelope import WINDOW
-from grundy.kernel.induction_steps import PLAY_ENDS, has_no_start, of_ending
+from grundy.kernel.induction_steps import PLAY_ENDS, has_no_start, of_ending, place_inside
 from grundy.kernel.lifted_game import LiftedGame, different_rules
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of
-from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.evaluation import Point
 from grundy.logic.quantifiers import relations_in
 from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
@@ -132,12 +132,13 @@ class OutcomeArgument(GameArgument):
         )
 
     def outcome_at(self, state: State, budget: Budget) -> Outcome | None:
-        if (place := self.proof.ir.locate(state)) is None:
+        proof = self.proof
+        if (place := place_inside(proof.ir, [it.invariant for it in proof.modes], state)) is None:
             return None
-        mode, point = self.proof.modes[place[0]], place[1]
-        if self.proof.is_quantified and min(point.values()) < 0:
+        mode, point = place
+        if proof.is_quantified and min(point.values()) < 0:
             return None
-        return mode.pattern.at(point) if evaluate(mode.invariant, point) else None
+        return proof.modes[mode].pattern.at(point)
 
     def mismatch(self, game: LiftedGame) -> str | None:
         proof = self.proof

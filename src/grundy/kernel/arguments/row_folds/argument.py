@@ -79,7 +79,7 @@ class RowArgument(GameArgument):
         proof, cells = self.proof, state[0]
         if proof.rules.mode_of(state) is None or proof.parity not in (None, len(cells) % 2):
             return None
-        if proof.order is not None and not proof.order.holds(cells):
+        if min(cells, default=0) < 0 or (proof.order and not proof.order.holds(cells)):
             return None
         return Outcome.WIN if proof.pattern.total(cells) else Outcome.LOSS
 
@@ -90,7 +90,7 @@ class RowArgument(GameArgument):
     def gap(self, game: LiftedGame, budget: Budget) -> str | None:
         if self.proof.order is None and self.proof.parity is None:
             return None
-        return f"the certificate covers {self.scope}, and `where` cannot be compared with that"
+        return super().gap(game, budget)
 
     def entailment(
         self, claim: Claim, game: LiftedGame, exceptions: Sequence[State], budget: Budget

@@ -9,7 +9,14 @@ from grundy.kernel.argument import Formulas, GameArgument, Obligation, Terms, Wi
 from grundy.kernel.arguments.scores.score_proof import ScoreProof, read_scores, score_json, worth
 from grundy.kernel.deciders import decide_with_products
 from grundy.kernel.domains import Domain
-from grundy.kernel.induction_steps import PLAY_ENDS, has_no_start, of_ending, of_plays, unplayed
+from grundy.kernel.induction_steps import (
+    PLAY_ENDS,
+    has_no_start,
+    of_ending,
+    of_plays,
+    place_inside,
+    unplayed,
+)
 from grundy.kernel.lifted_game import LiftedGame, different_rules
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, eq, gt, ne, negate
@@ -112,8 +119,7 @@ class ScoreArgument(GameArgument):
         return Terms(self.position, starts, starts, where, where, partial(eq, score), None, True)
 
     def value_at(self, state: State, budget: Budget) -> int | None:
-        place = self.proof.ir.locate(state)
-        if place is None or not evaluate(self.proof.invariants[place[0]], place[1]):
+        if (place := place_inside(self.proof.ir, self.proof.invariants, state)) is None:
             return None
         return evaluate(self.proof.terms[place[0]], place[1])
 
