@@ -14,7 +14,7 @@ from grundy.model.json_parts import MalformedError
 from grundy.results.standing import Certificate, Standing, Verdict
 from grundy.rules.vocabulary import State
 
-__all__ = ["Flaw", "Theorem", "Unknown", "check", "entails"]
+__all__ = ["Flaw", "Theorem", "Unknown", "check", "confirmed", "entails"]
 
 A = TypeVar("A", bound=Argument, covariant=True)
 B = TypeVar("B", bound=Argument)
@@ -108,6 +108,13 @@ def check(
             if (witness := _counterexample(argument, obligation, budget)) is not None:
                 return Flaw(obligation.id, argument.failures[obligation.id], witness)
     return Theorem(argument, certificate, tuple(sorted(trusted)), game, gap, _seal=_SEAL)
+
+
+def confirmed(argument: B, budget: Budget, game: LiftedGame | None = None) -> Theorem[B]:
+    """Like `check`, where a flaw would be a fault of the code that found the argument."""
+    if isinstance(found := check(argument, budget, game), Flaw):
+        raise RuntimeError(f"the checker rejected the proof: {found}")
+    return found
 
 
 def entails(

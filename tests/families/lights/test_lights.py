@@ -161,7 +161,7 @@ def test_a_changed_certificate_is_rejected_unless_it_is_still_true(certificate):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"repeat": {"step": 0, "period": 5, "rise": 4}}, "step 5 of the sweep"),
+        ({"repeat": {"step": 0, "period": 5, "rise": 4}}, "earlier=0, later=5"),
         ({"repeat": {"step": 10**9, "period": 5, "rise": 4}}, '"step" must be'),
         ({"p": 2, "repeat": {"step": 0, "period": 1, "rise": 1}, "value": "min(n-1,99)"}, "n=101"),
         ({"p": True}, '"p" must be'),

@@ -12,6 +12,7 @@ from grundy.errors import GrundyError
 from grundy.families.minkowski import Minkowski, lattice, regions, safety
 from grundy.families.minkowski.boundedness import average_weights
 from grundy.families.minkowski.double_description import hull_of
+from grundy.families.minkowski.safety_arguments import StrategyArgument
 from grundy.families.minkowski.shapes import read_shapes
 from grundy.families.minkowski.solvers import UndecidedError
 from grundy.limits.budget import Budget
@@ -147,7 +148,7 @@ def test_a_way_of_escape_settles_safety_at_once():
 @pytest.mark.parametrize("wrong", [(), ((((-1,), F(0)), ((1,), F(3))),)])
 def test_a_wrong_region_is_never_shown(monkeypatch, wrong):
     monkeypatch.setattr(safety.Arena, "_region", lambda *_: wrong)
-    with pytest.raises(RuntimeError, match="cvc5 contradicts"):
+    with pytest.raises(RuntimeError, match="the checker rejected"):
         answer(LINE, safe=[0, 3])
 
 
@@ -155,7 +156,7 @@ def test_a_solver_that_gives_up_leaves_the_answer_unknown(monkeypatch):
     def give_up(*_):
         raise UndecidedError("cvc5 gave up")
 
-    monkeypatch.setattr(safety.Arena, "confirm_strategy", give_up)
+    monkeypatch.setattr(StrategyArgument, "obligations", give_up)
     found = answer(LINE, safe=[0, 4])
     assert (found.outcome, found.reason) == ("unknown", "cvc5 gave up")
 

@@ -11,8 +11,9 @@ import grundy
 from grundy.catalog import ENTRIES
 from grundy.errors import GrundyError
 from grundy.families.voronoi import Voronoi
+from grundy.families.voronoi.cited_winner import row
 from grundy.families.voronoi.manhattan_cells import scores
-from grundy.families.voronoi.voronoi_results import Board, row
+from grundy.families.voronoi.voronoi_results import Board
 from grundy.limits.budget import Budget
 from grundy.rules.instances import Question
 

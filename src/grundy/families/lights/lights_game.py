@@ -13,14 +13,16 @@ from grundy.limits.budget import Budget
 from grundy.logic.conditions import runs
 from grundy.results.claim_check import Check
 from grundy.results.result import Result
-from grundy.results.standing import Certificate, Standing
+from grundy.results.standing import Standing
 from grundy.rules.definition import Where
 from grundy.rules.instances import Instance, Question
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from grundy.families.lights.repeat_argument import RepeatArgument
     from grundy.families.lights.toggle_sweep import Sweep
+    from grundy.kernel.theorem import Theorem
 
 __all__ = ["Lights"]
 
@@ -59,12 +61,12 @@ class Lights(Instance):
             return
         sizes = [*map(_size, question.at)]
         sweep = self._swept(budget)
-        proof, growth = self._certified(sweep, budget), sweep.growth.shortest()
-        formula, scope = proof["value"], f"all n >= 1, at p={self.p}"
-        pattern = {"value": formula, "standing": Standing.PROVED, "scope": scope}
+        theorem, growth = self._theorem(sweep, budget), sweep.growth.shortest()
+        formula, scope = theorem.argument.formula, theorem.argument.scope
+        pattern: dict[str, Any] = {"value": formula, "standing": theorem.standing, "scope": scope}
         pattern |= {"start": growth.start, "period": growth.period, "rise": growth.rise}
         if self.n is None:
-            result = Result(question.name, Standing.PROVED, REPEAT, scope, kind="score")
+            result = Result(question.name, theorem.standing, REPEAT, scope, kind="score")
             result = replace(result, value=formula, _headline=f"the score is  {formula}")
         else:
             result = self._at(question.name, sweep, self.n)
@@ -74,7 +76,8 @@ class Lights(Instance):
             result,
             details={"leader": None, "follower": None, **result.details, "pattern": pattern},
             positions=tuple(self._at(question.name, sweep, n)._as_answer((n,)) for n in sizes),
-            certificate=proof,
+            certificate=theorem.certificate,
+            trusts=theorem.trusts,
         )
 
     def _swept(self, budget: Budget) -> "Sweep":
@@ -82,12 +85,15 @@ class Lights(Instance):
 
         return swept(self.p, budget)
 
-    def _certified(self, sweep: "Sweep", budget: Budget) -> Certificate:
-        from grundy.families.lights.lights_verifier import verify_lights
+    def _theorem(self, sweep: "Sweep", budget: Budget) -> "Theorem[RepeatArgument]":
+        from grundy.families.lights.claims import LightsProblem
+        from grundy.families.lights.repeat_argument import RepeatArgument
+        from grundy.kernel.theorem import confirmed
 
-        if not (verdict := verify_lights(proof := _certificate(sweep), self.p, True, budget)):
-            raise RuntimeError(f"the checker rejected the sweep: {verdict.reason}")
-        return proof
+        growth = sweep.growth
+        repeat = growth.start - self.p, growth.period, growth.rise
+        argument = RepeatArgument(self.p, growth.shortest().formula, *repeat)
+        return confirmed(argument, budget, LightsProblem(self.p, budget))
 
     def _at(self, name: str, sweep: "Sweep", n: int) -> Result:
         play = sweep.play(n) if n <= MAX_LISTED else None
@@ -141,8 +147,8 @@ class Lights(Instance):
         if not is_value:
             raise GrundyError(f"{question.name} has a score and no winner; claim it with --value")
         stated, sweep = statement(claim, self.p), self._swept(budget)
-        proof = self._certified(sweep, budget)
-        return verdicts(question.name, stated, sweep.growth, proof, self.n, budget)
+        theorem = self._theorem(sweep, budget)
+        return verdicts(question.name, stated, sweep.growth, theorem, self.n, budget)
 
     def _draw(self, question: Question, figure: "Figure", budget: Budget) -> None:
         growth = self._swept(budget).growth.shortest()
@@ -160,18 +166,6 @@ def _size(position: Any) -> int:
         position = position["n"]
     is_single = isinstance(position, tuple | list) and len(position) == 1
     return read_whole(position[0] if is_single else position, "n", 1, MAX_LIGHTS)
-
-
-def _certificate(sweep: "Sweep") -> Certificate:
-    growth = sweep.growth
-    return {
-        "format": "grundy certificate",
-        "version": 1,
-        "family": "lights",
-        "p": sweep.p,
-        "value": growth.shortest().formula,
-        "repeat": {"step": growth.start - sweep.p, "period": growth.period, "rise": growth.rise},
-    }
 
 
 def _listed(numbers: list[int]) -> str:

@@ -6,9 +6,10 @@ direction lets B drift away. If there is none, `Strategy` keeps the position bou
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import ClassVar
 
 from grundy.errors import confirm
 from grundy.families.coordinates import Point
@@ -16,14 +17,16 @@ from grundy.families.minkowski.shapes import Moves, dot
 from grundy.families.minkowski.solvers import (
     all_of,
     any_of,
-    confirm_impossible,
+    impossibility,
     linear,
     number,
     solution,
 )
+from grundy.kernel.argument import Argument, Obligation
+from grundy.kernel.trust import rely_on
 from grundy.limits.budget import Budget
 
-__all__ = ["Escape", "average_weights", "confirm_no_escape", "find_escape"]
+__all__ = ["BoundedPlayArgument", "Escape", "EscapeArgument", "average_weights", "find_escape"]
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,38 @@ def _along(moves: Moves, u: tuple[int, ...]) -> Escape:
     return Escape(u, kept.index(max(kept)), picks, min(dot(u, a) for a in picks) + max(kept))
 
 
-def confirm_no_escape(moves: Moves, budget: Budget) -> None:
-    confirm_impossible(*_escapes(moves), budget)
+@dataclass(frozen=True)
+class EscapeArgument(Argument):
+    """Whichever move A names, and whichever point A then picks, a round gains the drift."""
+
+    moves: Moves
+    escape: Escape
+    failures: ClassVar[Mapping[str, str]] = {
+        "picks": "B picks a point that the move does not have",
+        "positive-drift": "the drift is not positive",
+        "gains": "a round gains less than the drift",
+    }
+
+    def obligations(self, budget: Budget) -> Iterator[Obligation]:
+        escape, u = self.escape, self.escape.direction
+        answered = zip(self.moves.a, escape.picks, strict=True)
+        yield Obligation("picks", any(pick not in move.points for move, pick in answered))
+        yield Obligation("positive-drift", escape.drift <= 0)
+        least_pick = min(dot(u, a) for a in escape.picks)
+        least_reply = min(dot(u, b) for b in self.moves.b[escape.move].points)
+        yield Obligation("gains", least_pick + least_reply < escape.drift)
+
+
+@dataclass(frozen=True)
+class BoundedPlayArgument(Argument):
+    """B has no direction of escape, so by the cited theorem A keeps the position bounded."""
+
+    moves: Moves
+    failures: ClassVar[Mapping[str, str]] = {"no-escape": "B has a direction of escape"}
+
+    def obligations(self, budget: Budget) -> Iterator[Obligation]:
+        rely_on("the theorem of Le Roux, Pauly and Raskin")
+        yield impossibility("no-escape", *_escapes(self.moves), budget)
 
 
 def average_weights(

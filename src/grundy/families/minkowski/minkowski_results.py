@@ -7,14 +7,21 @@ from typing import Any
 
 from grundy.errors import counted
 from grundy.families.coordinates import Point, listed, written
-from grundy.families.minkowski.boundedness import Escape, confirm_no_escape, find_escape
+from grundy.families.minkowski.boundedness import (
+    BoundedPlayArgument,
+    Escape,
+    EscapeArgument,
+    find_escape,
+)
 from grundy.families.minkowski.boundedness_strategy import radius_of
 from grundy.families.minkowski.double_description import hull_of
 from grundy.families.minkowski.lattice import search
 from grundy.families.minkowski.regions import Region, holds, region_text
 from grundy.families.minkowski.safety import Arena
+from grundy.families.minkowski.safety_arguments import RoundArgument, StrategyArgument
 from grundy.families.minkowski.shapes import Moves, Shape
 from grundy.families.minkowski.solvers import UndecidedError
+from grundy.kernel.theorem import Theorem, confirmed
 from grundy.limits.budget import Budget
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
@@ -46,12 +53,13 @@ class Analysis:
         )
         yield found
         try:
-            confirm_no_escape(self.moves, self.budget)
+            theorem = confirmed(BoundedPlayArgument(self.moves), self.budget)
         except UndecidedError:
             return
         yield replace(
             found,
-            standing=Standing.PROVED,
+            standing=theorem.standing,
+            trusts=theorem.trusts,
             reason=None,
             move=0,
             details={"radius": (radius := radius_of(self.moves))},
@@ -66,10 +74,12 @@ class Analysis:
         strategy = f"B answers A's moves, in order, with {listed(escape.picks)}"
         if len(self.moves.b) > 1:
             strategy += f", and always names b[{escape.move}]"
+        theorem = confirmed(EscapeArgument(self.moves, escape), self.budget)
         return self._result(
-            Standing.PROVED,
+            theorem.standing,
             "a direction of escape",
             Outcome.LOSS,
+            trusts=theorem.trusts,
             details={"escape": vars(escape)},
             _headline=f"B wins: the position escapes in the direction {written(escape.direction)}",
             _lines=(
@@ -115,20 +125,19 @@ class Analysis:
 
     def _by_regions(self, arena: Arena, rounds: int, start: Point | None) -> Iterator[Result]:
         """Yield the answer after each round that cvc5 has confirmed, until it is certain."""
-        before, structural = arena.safe, None
-        yield (found := self._so_far(before, 0, structural, start))
+        last = None
+        yield (found := self._so_far(arena.safe, 0, None, start))
         if found.outcome is Outcome.LOSS:
             return
         for done, (middle, region, is_final) in enumerate(islice(arena.regions(), rounds), 1):
             self.budget.tick("shrinking the safe region", done, rounds)
-            arena.confirm_round(before, middle, region)
-            before, structural = region, is_final and done == 1 and bool(region)
+            last = confirmed(RoundArgument(arena, last, middle, region), self.budget)
+            structural = is_final and done == 1 and bool(region)
             found = self._so_far(region, done, structural, start)
             if is_final:
                 middle = middle if region else ()
-                choices = arena.choices(middle)
-                arena.confirm_strategy(region, middle, choices)
-                found = self._final(found, middle, choices, start)
+                strategy = StrategyArgument(last, middle, arena.choices(middle), structural)
+                found = self._final(found, confirmed(strategy, self.budget), start)
             yield found
             if is_final or found.outcome is Outcome.LOSS:
                 return
@@ -158,8 +167,9 @@ class Analysis:
         )
 
     def _final(
-        self, found: Result, middle: Region, choices: Sequence[Region], start: Point | None
+        self, found: Result, theorem: Theorem[StrategyArgument], start: Point | None
     ) -> Result:
+        middle, choices = theorem.argument.middle, theorem.argument.choices
         region, done = found.details["region"], found.details["rounds"]
         wins = " or ".join(region_text(region, self.moves.dimension)) or "False"
         details = {**found.details, "final": True, "choices": tuple(choices), "midround": middle}
@@ -183,7 +193,7 @@ class Analysis:
             elif choice:
                 lines.append(f"A may name a[{place}] in {len(choice)} polytopes; --json has them")
         return self._result(
-            Standing.PROVED,
+            theorem.standing,
             "a fixed point of shrinking regions",
             outcome,
             start,
@@ -191,6 +201,7 @@ class Analysis:
             draws="False",
             move=move,
             details=details,
+            trusts=theorem.trusts,
             _headline=headline,
             _lines=tuple(lines),
         )

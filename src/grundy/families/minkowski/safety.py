@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from grundy.families.minkowski.double_description import hull_of
 from grundy.families.minkowski.regions import Region, axes, inside, region_of
 from grundy.families.minkowski.shapes import Moves, Shape
-from grundy.families.minkowski.solvers import all_of, any_of, confirm_impossible, number, solution
+from grundy.families.minkowski.solvers import all_of, any_of, number, solution
 from grundy.limits.budget import Budget
 
 __all__ = ["Arena"]
@@ -52,25 +52,25 @@ class Arena:
     def _step(self, shape: Shape) -> _Step:
         return _Step(shape, hull_of(shape, self.budget) if shape.is_convex else ())
 
-    def _inside(self, region: Region) -> str:
+    def inside(self, region: Region) -> str:
         return inside(region, self.names)
 
-    def _answerable(self, region: Region) -> str:
+    def answerable(self, region: Region) -> str:
         """The condition on a position in mid-round: it is safe, and A can get back to `region`."""
-        answers = (step.leads("exists", self._inside(region), self.names) for step in self.b)
-        return all_of([self._inside(self.safe), *answers])
+        answers = (step.leads("exists", self.inside(region), self.names) for step in self.b)
+        return all_of([self.inside(self.safe), *answers])
 
-    def _namable(self, step: _Step, middle: str) -> str:
-        return all_of([self._inside(self.safe), step.leads("forall", middle, self.names)])
+    def namable(self, step: _Step, middle: str) -> str:
+        return all_of([self.inside(self.safe), step.leads("forall", middle, self.names)])
 
     def regions(self) -> Iterator[tuple[Region, Region, bool]]:
         """Yield for each round the region in mid-round, the one before it, and if that is final."""
         region = self.safe
         while True:
-            middle = region if self.is_one_sided else self._region(self._answerable(region))
-            goal = self._inside(middle)
-            before, region = region, self._region(any_of(self._namable(s, goal) for s in self.a))
-            dropped = f"(and {self._inside(before)} (not {self._inside(region)}))"
+            middle = region if self.is_one_sided else self._region(self.answerable(region))
+            goal = self.inside(middle)
+            before, region = region, self._region(any_of(self.namable(s, goal) for s in self.a))
+            dropped = f"(and {self.inside(before)} (not {self.inside(region)}))"
             is_final = not region or solution(dropped, self.names, self.budget) is None
             yield middle, region, is_final
             if is_final:
@@ -78,20 +78,4 @@ class Arena:
 
     def choices(self, middle: Region) -> list[Region]:
         """Return for each of A's moves where it is sure to lead into `middle`."""
-        return [self._region(self._namable(step, self._inside(middle))) for step in self.a]
-
-    def confirm_strategy(self, region: Region, middle: Region, choices: Sequence[Region]) -> None:
-        """Have cvc5 check that A, naming a move whose choice holds the position, stays safe."""
-        self._confirm(self._inside(region), any_of(map(self._inside, choices)))
-        self._confirm(self._inside(middle), self._answerable(region))
-        for step, choice in zip(self.a, choices, strict=True):
-            self._confirm(self._inside(choice), self._namable(step, self._inside(middle)))
-
-    def confirm_round(self, before: Region, middle: Region, region: Region) -> None:
-        """Have cvc5 check that B can get out of `before` from any start outside `region`."""
-        self._confirm(self._answerable(before), self._inside(middle))
-        for step in self.a:
-            self._confirm(self._namable(step, self._inside(middle)), self._inside(region))
-
-    def _confirm(self, premise: str, conclusion: str) -> None:
-        confirm_impossible(f"(and {premise} (not {conclusion}))", self.names, self.budget)
+        return [self._region(self.namable(step, self.inside(middle))) for step in self.a]

@@ -9,15 +9,17 @@ from typing import Any
 
 import z3
 
-from grundy.errors import GrundyError, confirm
+from grundy.errors import GrundyError
+from grundy.kernel.argument import Obligation
+from grundy.kernel.trust import CVC5, rely_on
 from grundy.limits.budget import Budget, OutOfTimeError
 
 __all__ = [
     "UndecidedError",
     "all_of",
     "any_of",
-    "confirm_impossible",
     "eliminated",
+    "impossibility",
     "is_satisfiable",
     "linear",
     "number",
@@ -110,10 +112,15 @@ def eliminated(condition: str, names: Sequence[str], budget: Budget) -> Any:
         raise _gave_up("Z3", error, budget) from None
 
 
-def confirm_impossible(condition: str, names: Sequence[str], budget: Budget) -> None:
-    """Return only if cvc5 finds that the condition has no solution."""
+def impossibility(name: str, condition: str, names: Sequence[str], budget: Budget) -> Obligation:
+    """Return the obligation that cvc5 finds no solution. Deciding it may raise UndecidedError."""
+    return Obligation(name, lambda: None if _is_impossible(condition, names, budget) else {})
+
+
+def _is_impossible(condition: str, names: Sequence[str], budget: Budget) -> bool:
     import cvc5
 
+    rely_on(CVC5)
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
     solver.setOption("tlimit-per", str(_milliseconds(budget)))
@@ -124,6 +131,6 @@ def confirm_impossible(condition: str, names: Sequence[str], budget: Budget) -> 
     while not (command := parser.nextCommand()).isNull():
         command.invoke(solver, symbols)
     answer = solver.checkSat()
-    confirm(not answer.isSat(), "cvc5 contradicts Z3")
-    if not answer.isUnsat():
+    if not (answer.isSat() or answer.isUnsat()):
         raise _gave_up("cvc5", answer, budget)
+    return bool(answer.isUnsat())

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.errors import GrundyError, TooLargeError, shorten
 from grundy.families.coordinates import Point, is_list, read_count, read_number, written
-from grundy.families.voronoi.voronoi_results import MAX_POINTS, Board, centred_grid, row
+from grundy.families.voronoi.cited_winner import centred_grid, row
+from grundy.families.voronoi.voronoi_results import MAX_POINTS, Board
 from grundy.limits.budget import Budget
 from grundy.results.result import Result
 from grundy.rules.instances import Instance, Question

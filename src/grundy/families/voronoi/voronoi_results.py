@@ -7,31 +7,19 @@ from typing import Any
 
 from grundy.errors import confirm, counted
 from grundy.families.coordinates import Point, listed, written
+from grundy.families.voronoi.cited_winner import THEOREM, CitedArgument, row
 from grundy.families.voronoi.manhattan_cells import diagram, scores
+from grundy.kernel.theorem import Theorem, check, confirmed
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result
 from grundy.results.standing import Standing
 
-__all__ = ["MAX_POINTS", "Board", "centred_grid", "row"]
+__all__ = ["MAX_POINTS", "Board"]
 
 MAX_POINTS = 1000
-THEOREM = "the theorem of Byrne, Fekete, Kalcsics and Kleist"
 WINNERS = {Outcome.WIN: "White", Outcome.LOSS: "Black"}
 NEARNESS = Fraction(1, 1000)
-
-
-def centred_grid(size: Point, columns: int, rows: int) -> tuple[Point, ...]:
-    return tuple(
-        (size[0] * (2 * i + 1) / (2 * columns), size[1] * (2 * j + 1) / (2 * rows))
-        for j in range(rows)
-        for i in range(columns)
-    )
-
-
-def row(size: Point, n: int) -> tuple[Point, ...]:
-    """Return n points, evenly spaced along the middle of the longer side."""
-    return centred_grid(size, n, 1) if size[0] >= size[1] else centred_grid(size, 1, n)
 
 
 @dataclass(frozen=True)
@@ -82,15 +70,17 @@ class Board:
         ratio = max(self.size) / min(self.size)
         outcome = Outcome.WIN if ratio >= n else Outcome.LOSS
         relation = "at least" if ratio >= n else "less than"
+        theorem = confirmed(CitedArgument(self.size, n, outcome is Outcome.WIN), budget)
         cited = Result(
             self.name,
-            Standing.PROVED,
+            theorem.standing,
             THEOREM,
             self._scope(f"{counted(n, 'point')} each"),
             kind="winner",
             value=WINNERS[outcome],
             outcome=outcome,
             details={"cited": True},
+            trusts=theorem.trusts,
             _headline=f"{WINNERS[outcome]} wins, as the aspect ratio {ratio} is {relation} {n:,}",
             _lines=("the winner rests on that theorem, which is cited and not checked here",),
         )
@@ -133,25 +123,36 @@ class Board:
                     f"checked exactly: {_shares(found.details['areas'])}",
                 ),
             )
-        is_row = {*white} == {*row(self.size, n)} and max(self.size) >= n * min(self.size)
         lines = [
             f"White plays {listed(white)}",
             f"checked exactly: no black point takes more than {self.area / (2 * n)} "
             f"of the area {self.area}, so White cannot lose",
         ]
-        if is_row:
-            lines.append("that Black cannot draw either rests on the theorem")
-        return Result(
+        unbeaten = Result(
             self.name,
-            Standing.PROVED if is_row else Standing.COMPUTED,
-            THEOREM if is_row else "the best single reply",
+            Standing.COMPUTED,
+            "the best single reply",
             scope,
             kind="winner",
-            value="White" if is_row else None,
-            outcome=Outcome.WIN if is_row else Outcome.UNKNOWN,
-            details={**self.scored(white, ()).details, "cited": is_row},
-            _headline="White wins" if is_row else "White wins or draws",
+            outcome=Outcome.UNKNOWN,
+            details={**self.scored(white, ()).details, "cited": False},
+            _headline="White wins or draws",
             _lines=tuple(lines),
+        )
+        if not isinstance(
+            theorem := check(CitedArgument(self.size, n, True, white), budget), Theorem
+        ):
+            return unbeaten
+        return replace(
+            unbeaten,
+            standing=theorem.standing,
+            method=THEOREM,
+            value="White",
+            outcome=Outcome.WIN,
+            details={**unbeaten.details, "cited": True},
+            trusts=theorem.trusts,
+            _headline="White wins",
+            _lines=(*lines, "that Black cannot draw either rests on the theorem"),
         )
 
     def single_reply(self, white: Sequence[Point], budget: Budget) -> Result:
