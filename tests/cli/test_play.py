@@ -32,6 +32,12 @@ AGAIN = """
         if n >= 3:
             yield Again(n - 3)
     """
+MISERE_ROW = """
+@game(misere=True)
+def nim(cells: Row):
+    for i, x in enumerate(cells):
+        yield from (cells[:i] + (k,) + cells[i + 1 :] for k in range(x))
+"""
 MERGE = """
     @game
     def merge(piles: Heaps):
@@ -108,11 +114,12 @@ def test_grundy_gives_nothing_away_against_random_moves(source):
         (lambda: example("kayles"), [(4,)]),
         (lambda: example("stairs"), [((1, 2),)]),
         (lambda: define(MERGE), [((1, 3),), ((2, 2, 1),)]),
+        (lambda: define(MISERE_ROW), [((2, 0, 2),)]),
     ],
 )
 def test_the_lifted_rules_allow_just_what_the_real_ones_do(game, states):
     problem = Problem(game := game(), Budget())
-    lifted = Lifted(game, problem.rules or problem.row_rules, Budget())
+    lifted = Lifted(problem, Budget())
     tuples = [p for n in range(4) for p in itertools.product(range(5), repeat=n) if sum(p) < 6]
     if game.is_numeric:
         tried = [p for p in tuples if len(p) == 2]

@@ -110,12 +110,11 @@ def test_what_is_proved_agrees_with_brute_force(moves, is_misere, are_bits):
 )
 def test_lifted_moves_are_the_real_ones(body):
     game = define(f"@game\ndef g(s: str):\n    {body}")
-    rules = subject_of(game).word_rules
+    rules = subject_of(game).lifted
     for word in [*words("01y", 3), "0110y1", "1y10010"]:
-        at = rules.locate((word,))
         real = (complete(game, option) for option in game(word))
         alike = {rules.state(rules.locate(it)) if isinstance(it, tuple) else it for it in real}
-        lifted = set(rules.options(at))
+        lifted = set(rules.options((word,)))
         assert lifted == alike and not any(isinstance(it, Fault) for it in lifted), word
 
 

@@ -7,6 +7,7 @@ import operator
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from programs import as_input, built
 from support import define, explanation_of, solve_here, subject_of
 from tampering import tampered
 
@@ -90,9 +91,9 @@ def test_random_rules_are_lifted_exactly_and_never_misjudged(side, most, test, p
                         for j, y in enumerate(cells)
                     ]
     """)
-    rules, wins = subject_of(game).row_rules, winner(game)
+    rules, wins = subject_of(game).lifted, winner(game)
     for row in ROWS[::9]:
-        assert set(rules.options(row, 100)) == {(tuple(option),) for option in game(row)}
+        assert set(rules.options((row,))) == {(tuple(option),) for option in game(row)}
     solution = solve_here(game, 10).solution
     if solution.standing == "proved":
         assert all(says(game, solution.wins, row) == wins(row) for row in ROWS)
@@ -165,3 +166,112 @@ def test_claims_and_tables():
     assert grundy.check(game, "reduce(xor, cells, 0) != 0").counterexample == (0, 1)
     rows = [row for row in ROWS if sum(row) + len(row) <= 4]
     assert grundy.table(game, 4).wins == sum(map(winner(game), rows))
+
+
+NIM = """
+@game(misere={})
+def nim(cells: Row):
+    for i, x in enumerate(cells):
+        for k in range(x):
+            yield cells[:i] + (k,) + cells[i + 1:]
+"""
+# Its formula counts the piles, so in Python it must pass over the cells that are 0.
+ONE_EACH = """
+@game(misere=True)
+def one_each(cells: Row):
+    for i, x in enumerate(cells):
+        if x:
+            yield cells[:i] + (0,) + cells[i + 1:]
+"""
+TWO_AT_ONCE = """
+from itertools import combinations
+@game
+def two_at_once(cells: Row):
+    for i, j in combinations(range(len(cells)), 2):
+        if cells[i] and cells[j]:
+            yield tuple(0 if k in (i, j) else x for k, x in enumerate(cells))
+"""
+
+
+def winner_under_its_rule(game):
+    @functools.cache
+    def wins(row):
+        options = [*game(row)]
+        return any(not wins(option) for option in options) if options else game.misere
+
+    return wins
+
+
+@pytest.mark.parametrize("source", [NIM.format(True), ONE_EACH, TWO_AT_ONCE])
+def test_a_row_whose_moves_ignore_places_is_proved_as_piles(source, tmp_path):
+    game, solution = solved(source)
+    assert (solution.standing, solution.scope) == ("proved", "rows of any length")
+    wins, verdict = winner_under_its_rule(game), grundy.verify(solution.certificate, rules=game)
+    assert verdict and verdict.wins == solution.wins
+    assert all(says(game, solution.wins, row) == wins(row) for row in ROWS)
+    for answer in solve_here(game, at=ROWS[::7]).solution.positions:
+        assert (answer.standing, answer.outcome == "win") == ("proved", wins(answer.position))
+        assert answer.move is None or (
+            answer.move in game(answer.position) and not wins(answer.move)
+        )
+    assert "take the others as piles" in " ".join(
+        explanation_of(game, solution, Budget()).text.split()
+    )
+    run = built(grundy.export(game, "python").files, tmp_path)
+    lines = run(as_input([(len(row), *row) for row in ROWS]))[1]
+    assert lines == ["First" if wins(row) else "Second" for row in ROWS]
+
+
+def test_a_proof_for_piles_is_not_one_for_a_row():
+    piles = solved(NIM.format(True).replace("Row", "Heaps"))[1].certificate
+    assert not grundy.verify(piles, rules=define(NIM.format(True)))
+
+
+def test_the_nim_values_of_a_row_give_a_move_at_each_place():
+    row = (6, 0, 6, 6, 2)
+    [answer] = grundy.solve(define(NIM.format(False)), at=[row], values=True, moves=True).positions
+    assert (answer.standing, answer.value) == ("proved", 4)
+    assert set(answer.moves) == {(2, 0, 6, 6, 2), (6, 0, 2, 6, 2), (6, 0, 6, 2, 2)}
+
+
+MISERE_CLAIM = "reduce(xor, cells, 0) if any(x > 1 for x in cells) else cells.count(1) % 2 == 0"
+GAPS = "reduce(xor, [b - a - 1 for a, b in zip((0, *c), c)][::-2], 0)"
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        (NIM.format(True), MISERE_CLAIM),
+        (NIM.format(False), "reduce(xor, cells, 0) > 0"),
+        (NIM.format(False), "cells and reduce(xor, cells[::-1]) >= 1"),
+        (STAIRS, "0 < reduce(xor, (x for i, x in enumerate(cells) if i % 2 == 0), 0)"),
+        (DOLLAR, f"{GAPS} > 0"),
+        (DOLLAR.replace("zip((0, *c), c))", "zip(c, c[1:])) and 0 not in c"), f"{GAPS} != 0"),
+    ],
+)
+def test_a_claim_about_a_row_is_judged_by_its_meaning(source, claim):
+    assert grundy.check(define(source), claim).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "row"),
+    [
+        (NIM.format(True), f"({MISERE_CLAIM}) and cells.count(1) != 60", (1,) * 60),
+        (NIM.format(False), "reduce(xor, cells, 0) > 0 and sum(cells[1::2]) != 999", (0, 999)),
+        (STAIRS, "reduce(xor, cells[::2], 0) or len(cells) == 40", (0,) * 40),
+        (DOLLAR, f"{GAPS} and c[-1] != 777", (777,)),
+    ],
+)
+def test_a_claim_that_fails_only_on_large_rows_is_refuted(source, claim, row):
+    found = grundy.check(define(source), claim)
+    assert (found.verdict, found.counterexample) == ("refuted", row)
+
+
+def test_a_certificate_covers_the_starts_if_where_implies_its_order():
+    game, solution = solved(DOLLAR)
+    assert verify_certificate(solution.certificate, game, Budget(), covering=True)
+    looser = define(DOLLAR.replace("a < b", "a <= b"))
+    assert (
+        "may allow others"
+        in verify_certificate(solution.certificate, looser, Budget(), covering=True).reason
+    )

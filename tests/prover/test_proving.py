@@ -19,7 +19,7 @@ from grundy.prover.pattern_prover import Prover
 
 
 def prove(source, wins, draws="False"):
-    ir = lift(define(source))
+    ir = lift(define(source)).ir
     pattern = Pattern(*(parse_condition(text, ir.variables) for text in (wins, draws)))
     return Prover(Oracle(ir, Budget().within(5)), [True]).prove([pattern])
 
@@ -66,7 +66,7 @@ def test_a_draw_needs_a_drawn_option():
 @given(rules())
 def test_an_invariant_holds_every_reachable_state(source):
     game = define(source)
-    ir, where = lift(game), "x % 2 == 0 and x >= 4"
+    ir, where = lift(game).ir, "x % 2 == 0 and x >= 4"
     invariants = find_invariants(Oracle(ir, Budget()), parse_condition(where, "x"))
     first = [position for position in starts(game, 14) if eval(where, {"x": position[0]})]
     for state in brute_force(game, first):

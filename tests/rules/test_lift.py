@@ -34,7 +34,7 @@ def lifted_options(ir, state):
 
 
 def assert_lifted_exactly(game):
-    ir, runner = lift(game), Runner(game)
+    ir, runner = lift(game).ir, Runner(game)
     side = {1: 40, 2: 13, 3: 6}[len(game.position)]
     pending, seen = [runner.start(position) for position in starts(game, side)], set()
     while pending:
@@ -47,7 +47,7 @@ def assert_lifted_exactly(game):
 @pytest.mark.parametrize("game", STYLES, ids=lambda game: game.name)
 def test_each_style_is_lifted_exactly(game):
     assert_lifted_exactly(game)
-    assert (lift(game).nonlinear_move is None) == (game.name not in NOT_LINEAR)
+    assert (lift(game).ir.nonlinear_move is None) == (game.name not in NOT_LINEAR)
 
 
 @settings(max_examples=80)
@@ -105,7 +105,7 @@ def test_a_variable_that_a_loop_carries_is_not_guessed():
     ],
 )
 def test_errors_are_part_of_the_ir(line):
-    ir = lift(define(f"@game\ndef g(n):\n    {line}"))
+    ir = lift(define(f"@game\ndef g(n):\n    {line}")).ir
     assert any(isinstance(option, Fault) for option in lifted_options(ir, (7000,)))
 
 
@@ -120,7 +120,7 @@ def test_source_that_changed_after_it_ran_is_not_trusted(tmp_path):
 
 def test_the_ir_is_compared_with_the_real_function(monkeypatch):
     other = lift(define("@game\ndef g(n):\n    if n % 2 and n < 10**9: yield 0"))
-    monkeypatch.setattr("grundy.lift.problem.lift", lambda _: other)
+    monkeypatch.setattr("grundy.lift.problem.lift", lambda *_: other)
     game = define("@game\ndef g(n):\n    if n % 2: yield 0")
     assert "behaves otherwise" in subject_of(game).obstacle
 

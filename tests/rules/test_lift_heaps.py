@@ -76,7 +76,7 @@ def assert_lifted_exactly(game):
     problem = subject_of(game)
     assert problem.obstacle is None
     for piles in itertools.chain(some_piles(3, 5), some_piles(5, 2)):
-        lifted = set(problem.rules.options(0, {}, piles, 1000))
+        lifted = set(problem.lifted.options((piles,)))
         assert lifted == {option for [option] in options_of(game, (piles,))}
 
 

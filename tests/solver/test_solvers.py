@@ -25,7 +25,7 @@ SIDES = {1: 50, 2: 18, 3: 6}
 def swept(game, side):
     """Return what one box says of each start, with no help from the reference solver."""
     try:
-        cells = Sweep(lift(game)).run((range(side),) * len(game.position), Budget())
+        cells = Sweep(lift(game).ir).run((range(side),) * len(game.position), Budget())
     except TooLargeError:
         if game.blocking > 1:
             reject()  # repeated options may be too hard to tell apart
@@ -70,7 +70,7 @@ def test_what_a_small_range_claims_stays_true_in_a_large_one(source):
 def test_the_order_of_a_sweep_does_not_change_its_result(source):
     game = define(source)
     size, expected = len(game.position), swept(game, 12)
-    modes = tuple(range(len(lift(game).modes)))
+    modes = tuple(range(len(lift(game).ir.modes)))
     backwards = Order((-1, 2)[:size], 0, ((1, -1),)[: size - 1], modes, size)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("grundy.solver.sweep.choose_order", lambda _: backwards)
@@ -129,7 +129,7 @@ RANGES = [
 @pytest.mark.parametrize("line", RANGES)
 def test_a_range_move_needs_no_loop(line):
     game = define(f"@game\ndef g(x, y):\n    {line}")
-    ir = lift(game)
+    ir = lift(game).ir
     assert {type(step.action) for step in Writer(ir, choose_order(ir)).steps[0]} == {Ray}
     truth = brute_force(game, starts(game, 15))
     found = swept(game, 30)

@@ -20,7 +20,7 @@ def test_compiled_values_follow_the_definition(source):
     expected = np.array([value(complete(game, position)) for position in starts(game, side)])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("grundy.solver.value_sweep.TILE", 3)
-        found = swept_values(subject_of(game).rules, [side] * len(game.position), Budget())
+        found = swept_values(subject_of(game).lifted, [side] * len(game.position), Budget())
     is_known = found[..., 0].ravel() != UNKNOWN_VALUE  # options outside the box are left open
     assert np.array_equal(found[..., 0].ravel()[is_known], expected[is_known])
     assert np.array_equal(grundy.table(game, side - 1, values=True).to_numpy().ravel(), expected)
@@ -46,7 +46,7 @@ def test_values_past_the_first_limit_are_computed_again():
     "name", ["grundy_game", "octal:0.127", "octal:0.6", "octal:4.34", "octal:0.004"]
 )
 def test_sparse_spaces_agree_with_trying_every_split(name):
-    ir = subject_of(grundy.load(name)).rules
+    ir = subject_of(grundy.load(name)).lifted
     computed = octal_values(ir, octal_form(ir, Budget()), Budget())
     for size in (1_000, 9_000):
         computed.extend(size, Budget())

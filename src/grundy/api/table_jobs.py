@@ -88,7 +88,7 @@ class TableJob:
     def checkpoint_in(self, path: Path, purpose: object, *, is_named: bool) -> None:
         """Only compiled solvers save their work, so the lifted rules say which table this is."""
         problem = self.tabulator.problem
-        rules = (problem.rules, problem.exact_starts) if self.game.is_numeric else None
+        rules = (problem.lifted, problem.exact_starts) if self.game.is_numeric else None
         job = repr((rules, self.shape, purpose)).encode()
         digest = f"{zlib.crc32(job):08x}{zlib.adler32(job):08x}"
         self.tabulator.checkpoint = Checkpoint(path, digest, is_named=is_named)

@@ -16,8 +16,8 @@ from grundy.limits.budget import OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.results.printed import jsonable
 from grundy.results.standing import Standing
-from grundy.rules.states import LEFT_BY, State, is_pass, make_state
-from grundy.rules.vocabulary import End
+from grundy.rules.states import State, is_pass, make_state
+from grundy.rules.vocabulary import LEFT_BY, End
 from grundy.solver.minimax import outcome_of
 
 __all__ = ["Match"]

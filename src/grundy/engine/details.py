@@ -12,12 +12,12 @@ from grundy.engine.side_by_side import after_move, proved_values
 from grundy.engine.value_lookup import looked_up
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
-from grundy.model.views.heaps import gathered
+from grundy.model.folds import gathered
 from grundy.portfolio.proved import Proved, WinningOption
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY, Option, State
-from grundy.rules.vocabulary import End, Sum
+from grundy.rules.states import Option, State
+from grundy.rules.vocabulary import LEFT_BY, End, Sum
 from grundy.solver.lengths import length_of
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import HUGE, SETBACKS, why_not

@@ -4,7 +4,8 @@ import itertools
 
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
-from grundy.model.views.word import WordRules, spelled
+from grundy.model.alphabet import spelled
+from grundy.model.views.word import WordRules
 from grundy.portfolio.evidence import NOTHING
 from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import State

@@ -6,7 +6,7 @@ from typing import Any
 from grundy.engine.moves_text import WIDEST, action_text, as_written, change_text, move_value
 from grundy.errors import GrundyError
 from grundy.limits.budget import Budget
-from grundy.model.views.heaps import gathered
+from grundy.model.folds import gathered
 from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome

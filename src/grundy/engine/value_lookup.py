@@ -6,8 +6,8 @@ from contextlib import suppress
 from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.model.folds import gathered
 from grundy.model.ir import IR, parts_of
-from grundy.model.views.heaps import gathered
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.rules.runner import MAX_OPTIONS
 from grundy.rules.states import Option, State
@@ -26,8 +26,8 @@ def looked_up(
 ) -> tuple[int, tuple[int, Option] | None] | None:
     """Return the value of states side by side; unless it is 0, which to move in, and to what."""
     reduction = problem.reduction
-    ir = reduction.pile if reduction else problem.rules
-    if not isinstance(ir, IR) or ir.extras or ir.misere or ir.blocking > 1:
+    ir = reduction.pile if reduction else problem.view(IR)
+    if ir is None or ir.extras or ir.misere or ir.blocking > 1:
         return None
 
     def pieces(option: State | Sum) -> list[State]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.errors import GrundyError, shorten
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import rules_json
 
 if TYPE_CHECKING:
     from grundy.automata.numeration import Numeration
@@ -58,7 +57,7 @@ def envelope(kind: str, proof: Any, starts: str = "True") -> dict[str, Any]:
         "constants": dict(proof.constants),
         "starts": starts,
         "method": proof.method,
-        "rules": rules_json(proof.rules),
+        "rules": proof.rules.to_json(),
     }
 
 

@@ -9,9 +9,8 @@ from grundy.logic.conditions import all_of, any_of, ge, gt, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
-from grundy.model.ir import IR, Mode, Move, parts_of
+from grundy.model.ir import IR, Mode, Move, parts_of, shown
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import shown
 from grundy.rules.vocabulary import State
 
 __all__ = [

@@ -4,22 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from grundy.logic.terms import Expr
-from grundy.model.stored_rules import rules_json
 from grundy.rules.folders import without_folders
 from grundy.rules.vocabulary import State
 
 if TYPE_CHECKING:
     from grundy.automata.automaton import Automaton
     from grundy.automata.places import Places
-    from grundy.model.ir import IR
+    from grundy.model.alphabet import Alphabet
+    from grundy.model.view import Playable, View
     from grundy.model.views.cut import Cut
-    from grundy.model.views.heaps import HeapRules, Total
-    from grundy.model.views.row import RowRules
-    from grundy.model.views.word import Alphabet, WordRules
+    from grundy.model.views.heaps import Total
+    from grundy.model.views.word import WordRules
 
 __all__ = ["Claim", "LiftedGame", "different_rules"]
 
-View = TypeVar("View", "IR", "HeapRules", "RowRules", "WordRules")
+Kind = TypeVar("Kind", bound="Playable")
 
 
 class Claim(Protocol):
@@ -32,11 +31,12 @@ class Claim(Protocol):
     def lifted(self) -> tuple[Expr, Expr] | None: ...
 
     @property
+    def in_folds(self) -> tuple[Expr, Expr] | None: ...
+
+    @property
     def in_totals(self) -> "tuple[tuple[Expr, Expr], dict[str, Total]] | None": ...
 
     def on_words(self, alphabet: "Alphabet") -> tuple[Expr, Expr] | None: ...
-
-    def is_spelled(self, text: str) -> bool: ...
 
     def value(self, position: Sequence[Any]) -> int:
         """Return what Python makes of it at a position."""
@@ -64,7 +64,7 @@ class LiftedGame(Protocol):
 
     def start(self, position: Sequence[Any]) -> State: ...
 
-    def view(self, kind: type[View]) -> View | None: ...
+    def view(self, kind: type[Kind]) -> Kind | None: ...
 
     def flattened(self, cut: "Cut") -> "LiftedGame | None": ...
 
@@ -78,9 +78,9 @@ class LiftedGame(Protocol):
 def different_rules(
     game: LiftedGame,
     constants: Mapping[str, str],
-    stated: Any,
-    own: Any,
-    read: Callable[[Any], Any],
+    stated: "View",
+    own: "View | None",
+    read: "Callable[[Any], View]",
 ) -> str | None:
     """Return how the `stated` view and constants differ from the game's `own`, or None."""
     if own is None:
@@ -90,8 +90,8 @@ def different_rules(
     for name, value in constants.items():
         if game.constants_text.get(name) != without_folders(value):
             return f"the certificate is for {name}={value}, but the rules have other constants"
-    theirs, ours = repr(rules_json(stated)), rules_json(own)  # as text, since 0 == False
+    theirs, ours = repr(stated.to_json()), own.to_json()  # as text, since 0 == False
     # Reading a term back may reorder it, so both sides go through the same text.
-    if theirs != repr(ours) and theirs != repr(rules_json(read(ours))):
+    if theirs != repr(ours) and theirs != repr(read(ours).to_json()):
         return "the moves in the certificate are not those of the rules"
     return None

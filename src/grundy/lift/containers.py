@@ -8,7 +8,7 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 from grundy.lift.machine import PENDING, Machine
-from grundy.lift.runs import has_runs, is_interval, is_run, laid_out, one_point, total
+from grundy.lift.runs import has_runs, is_interval, is_run, laid_out, one_point, over_array, total
 from grundy.lift.strings import equal_texts, is_unknown_text, text_contains
 from grundy.lift.symbolic_values import (
     OTHER,
@@ -241,6 +241,10 @@ def _distinct(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:
     kept: list[Item] = []
     if all(item.is_plain and type(item.value) is int for item in items):
         kept += dict.fromkeys(plain_items(item.value for item in items))
+    elif len(looped := [item for item in items if item.loops]) == 1 and over_array(
+        looped[0], "element"
+    ):
+        return _beside_elements(m, looped[0], tuple(item for item in items if not item.loops))
     else:
         for item in items:
             repeats = (
@@ -256,6 +260,15 @@ def _distinct(m: Machine, items: tuple[Item, ...]) -> tuple[Item, ...]:
         item._replace(is_ordered=is_single, is_exact=item.is_exact and not has_loops)
         for item in kept
     )
+
+
+def _beside_elements(m: Machine, run: Item, others: tuple[Item, ...]) -> tuple[Item, ...]:
+    """Return the members of a set, each once, where a run has the elements of an array."""
+    kept = [run._replace(is_exact=True)]
+    for item in _distinct(m, others):
+        is_repeat = exists(m, [run], partial(equal, m, item.value))
+        kept.append(item._replace(guard=all_of((item.guard, negate(is_repeat)))))
+    return tuple(item._replace(is_ordered=False) for item in kept if item.guard is not False)
 
 
 def runs_in(m: Machine, value: Value) -> tuple[Item, ...]:

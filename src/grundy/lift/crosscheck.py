@@ -1,52 +1,115 @@
-"""Comparing the IR with the real function, on small and on random large states."""
+"""Comparing the model, or a view of it, with the real function on small and large states."""
 
-import itertools
-import random
 import sys
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
+from random import Random
 from types import CodeType, FrameType
 from typing import Any
 
 from grundy.errors import RulesError, TooLargeError
-from grundy.lift.machine import LiftError
 from grundy.limits.budget import Budget
-from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.terms import subterms
-from grundy.model.ir import IR, VARIES, Fault
-from grundy.model.views.heaps import HeapRules
-from grundy.model.views.row import RowRules
-from grundy.model.views.word import Located, WordRules
+from grundy.model.alphabet import spelled
+from grundy.model.ir import MAX_TRIPS, Fault
+from grundy.model.model import Model
+from grundy.model.view import Playable
 from grundy.rules.runner import Runner
-from grundy.rules.states import Option, State, describe, make_state
-from grundy.rules.vocabulary import Score
+from grundy.rules.shapes.shape import Shape
+from grundy.rules.shapes.unlisted import WordShape
+from grundy.rules.states import describe
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import State
 
-__all__ = ["crosscheck", "crosscheck_heaps", "crosscheck_row", "crosscheck_word", "sample_states"]
+__all__ = ["crosscheck"]
 
 SCALES = (1, 2, 4, 8, 16, 40, 150, 3_000, 10**6, 10**18, 10**40)
-MAX_TRIPS = 400
+OPEN_LOOP_SCALES = SCALES[:-4]
+ARRAY_SCALES = (1, 2, 3, 12, 40, 10**18)
+WORD_SCALES = (2, 3, 4)
+STATES_PER_SCALE = 12
+STATES_PER_MODE = 8  # where the states have arrays
+WORK_PER_SCALE = 1_800
 MAX_LINES = 20_000
 MAX_WRITTEN = 6
-MAX_PILES = 9
-WORK_PER_SCALE = 2_500
+MAX_SHRINKS = 60
 
 
-def sample_states(ir: IR, scale: int, count: int, seed: int = 0) -> Iterator[tuple[int, Point]]:
-    """Yield states with variables up to `scale`; some are small or nearly equal, as guards test."""
-    chance = random.Random(scale + seed)
-    for turn in range(count):
-        mode, base = turn % len(ir.modes), chance.randint(0, scale)
-        point = {
-            name: chance.choice(
-                (chance.randint(0, scale),) * 3
-                + (chance.randint(0, 4), base + chance.randint(0, 2))
-            )
-            for name in ir.variables
-        }
-        for name, value in zip(ir.extras, ir.modes[mode].extras, strict=True):
-            if name in point and value is not VARIES:
-                point[name] = 0
-        yield mode, point
+def crosscheck(view: Playable, model: Model, runner: Runner, budget: Budget) -> None:
+    """Raise LiftError if the model, or this view of it, differs from the rules at some state."""
+    modes, shapes = len(model.ir.modes), dict(model.shapes)
+    letters = spelled(model.alphabet, range(len(model.alphabet)))
+    shapes |= {name: WordShape(letters) for name, it in shapes.items() if it.annotation is str}
+    count = STATES_PER_MODE * modes if model.arrays else max(STATES_PER_SCALE, modes)
+    for scale in _scales(model, runner):
+        rng, work = Random(scale), 0
+        for turn in range(count):
+            budget.check()
+            if work > WORK_PER_SCALE and (not model.arrays or turn >= modes):
+                break
+            near = scale if model.arrays or turn % 2 else rng.randint(0, scale)
+            point = {name: shape.sample(rng, near) for name, shape in shapes.items()}
+            if not view.covers(state := model.ir.state(turn % modes, point)):
+                continue
+            try:
+                lifted = [*view.options(state)]
+                work += len(lifted) + len(model.ir.modes[turn % modes].moves)
+                differs = _differs({*lifted}, state, runner)
+            except TooLargeError:
+                work += MAX_TRIPS // 2
+                continue
+            except _TooSlow:
+                break
+            if differs:
+                place = describe(runner.game, _simplest(view, shapes, state, runner))
+                model.refuse(f"behaves otherwise than its text says at {place}")
+
+
+def _scales(model: Model, runner: Runner) -> tuple[int, ...]:
+    if model.arrays:
+        written = sorted(_numbers_in(runner.game.function.__code__))[-MAX_WRITTEN:]
+        is_word = [model.shapes[name].annotation for name in model.position] == [str]
+        return (*(WORD_SCALES if is_word else ARRAY_SCALES), *written)
+    has_open_loop = any(term.op == "first" for term in subterms(*model.ir.terms))
+    return OPEN_LOOP_SCALES if has_open_loop else SCALES
+
+
+def _numbers_in(code: CodeType) -> set[int]:
+    """Return the larger numbers that the rules mention: there they may do something rare."""
+    inner = (_numbers_in(one) for one in code.co_consts if isinstance(one, CodeType))
+    return {one for one in code.co_consts if type(one) is int and one > 3}.union(*inner)
+
+
+def _differs(lifted: Set[object], state: State, runner: Runner) -> bool:
+    # Where the model expects a fault, nothing is claimed; the rules may not even return.
+    if any(isinstance(option, Fault) for option in lifted):
+        return False
+    try:
+        with _step_limit(MAX_LINES):
+            real = runner.listed(state)
+    except RulesError:
+        return True
+    return set(real) != lifted
+
+
+def _simplest(view: Playable, shapes: Mapping[str, Shape], state: State, runner: Runner) -> State:
+    """Shrink the position of a state at which the view and the rules differ."""
+
+    def is_wrong(other: State) -> bool:
+        with suppress(TooLargeError, _TooSlow):
+            return view.covers(other) and _differs({*view.options(other)}, other, runner)
+        return False
+
+    for _ in range(MAX_SHRINKS):
+        simpler = (
+            make_state([*state[:i], value, *state[i + 1 :]])
+            for i, name in enumerate(view.position)
+            for value in shapes[name].shrink(state[i])
+        )
+        if (found := next(filter(is_wrong, simpler), None)) is None:
+            break
+        state = found
+    return state
 
 
 class _TooSlow(BaseException):
@@ -70,102 +133,3 @@ def _step_limit(lines: int) -> Iterator[None]:
         yield
     finally:
         sys.settrace(previous)
-
-
-def crosscheck_heaps(rules: HeapRules, runner: Runner, budget: Budget) -> None:
-    """Raise LiftError if the IR and the rules differ on some sampled piles."""
-    ir, chance = rules.ir, random.Random(0)
-    written = _largest_written(runner)
-    for scale in (2, 3, 6, 12, 40, 10**18, *written):
-        for count in (0, 1, 2, 2, 3, 3, 4, 6, *[scale] * (scale in written and scale <= MAX_PILES)):
-            for mode, point in sample_states(ir, scale, len(ir.modes), count):
-                budget.check()
-                sizes = (1, 2, scale, scale + 1, chance.randint(1, scale))
-                piles = tuple(sorted(chance.choices(sizes, k=count)))
-                with suppress(TooLargeError, _TooSlow):
-                    lifted = set(rules.options(mode, point, piles, MAX_TRIPS))
-                    _compare(lifted, (piles, *ir.state(mode, point)[1:]), runner)
-
-
-def crosscheck_row(rules: RowRules, runner: Runner, budget: Budget) -> None:
-    """Raise LiftError if the IR and the rules differ on some sampled rows."""
-    chance = random.Random(0)
-    written = _largest_written(runner)
-    for scale, count in itertools.product((1, 2, 4, 9, 10**18, *written), range(8)):
-        cells = [chance.choice((0, 1, scale, chance.randint(0, scale + 1))) for _ in range(count)]
-        for row in (tuple(cells), tuple(itertools.accumulate(cell + 1 for cell in cells))):
-            budget.check()
-            for number, mode in enumerate(rules.modes):
-                with suppress(TooLargeError, _TooSlow):
-                    _compare(
-                        set(rules.options(row, MAX_TRIPS, number)), (row, *mode.extras), runner
-                    )
-
-
-def crosscheck_word(rules: WordRules, runner: Runner, budget: Budget) -> None:
-    """Raise LiftError if the IR and the rules differ on some sampled words."""
-    chance, letters = random.Random(0), range(len(rules.alphabet))
-    written = [size for size in _largest_written(runner) if size <= 2 * MAX_PILES]
-    for size, mode in itertools.product(
-        (0, 1, 1, *[2, 3, 4] * 3, 5, 7, *written), range(len(rules.modes))
-    ):
-        budget.check()
-        marks = {name: chance.randint(0, size) for name in rules.marks_in(mode)}
-        state = Located(mode, chance.choices(letters, k=size), marks)
-        with suppress(TooLargeError, _TooSlow):
-            _compare(set(rules.options(state)), rules.state(state), runner)
-
-
-def _largest_written(runner: Runner) -> list[int]:
-    return sorted(_numbers_in(runner.game.function.__code__))[-MAX_WRITTEN:]
-
-
-def _numbers_in(code: CodeType) -> set[int]:
-    """Return the larger numbers that the rules mention: there they may do something rare."""
-    inner = (_numbers_in(one) for one in code.co_consts if isinstance(one, CodeType))
-    return {one for one in code.co_consts if type(one) is int and one > 3}.union(*inner)
-
-
-def _compare(lifted: Set[Option | Fault], state: State, runner: Runner) -> None:
-    # Where the IR expects a fault, nothing is claimed; the rules may not even return.
-    if any(isinstance(option, Fault) for option in lifted):
-        return
-    state = make_state(state)
-    try:
-        with _step_limit(MAX_LINES):
-            real: set[Option] | None = set(runner.listed(state))
-    except RulesError:
-        real = None
-    if real != lifted:
-        code = runner.game.function.__code__
-        problem = f"behaves otherwise than its text says at {describe(runner.game, state)}"
-        raise LiftError(problem, code.co_filename, code.co_firstlineno)
-
-
-def _with_points(option: Option | Fault, points: int) -> Any:
-    return Score(points, option) if points and not isinstance(option, Fault) else option
-
-
-def crosscheck(ir: IR, runner: Runner, budget: Budget) -> None:
-    """Raise LiftError if the IR and the rules differ on some sampled state."""
-    has_open_loop = any(term.op == "first" for term in subterms(*ir.terms))
-    for scale in SCALES[:-4] if has_open_loop else SCALES:
-        work = 0
-        for mode, point in sample_states(ir, scale, max(12, len(ir.modes))):
-            budget.check()
-            if work > WORK_PER_SCALE:
-                break
-            try:
-                lifted = [
-                    _with_points(ir.option(move.target, choice), evaluate(move.points, choice))
-                    for move in ir.modes[mode].moves
-                    for choice in move.choices(point, MAX_TRIPS)
-                ]
-            except TooLargeError:
-                work += MAX_TRIPS // 2
-                continue
-            work += len(lifted) + len(ir.modes[mode].moves)
-            try:
-                _compare(set(lifted), ir.state(mode, point), runner)
-            except _TooSlow:
-                break

@@ -13,7 +13,7 @@ from grundy.lift.containers import adopt, equal, frozen, truth
 from grundy.lift.expressions import Evaluator
 from grundy.lift.local_scope import is_generator, local_names
 from grundy.lift.loops import for_each, repeat
-from grundy.lift.machine import UNBOUND, LiftError, beyond
+from grundy.lift.machine import UNBOUND, beyond
 from grundy.lift.operators import binary, compare
 from grundy.lift.python_methods import assign_item, call_method, update_in_place
 from grundy.lift.stdlib import call_library, is_standard
@@ -34,6 +34,7 @@ from grundy.lift.symbolic_values import (
 from grundy.limits.source_text import definition_of
 from grundy.logic.conditions import all_of, any_of, negate
 from grundy.logic.terms import Expr
+from grundy.model.model import LiftError
 from grundy.rules.definition import Game
 from grundy.rules.vocabulary import Again, Score, Sum
 

@@ -111,7 +111,7 @@ def _zip(m: Machine, *iterables: Value, strict: Value = False) -> Value:
         _emit_all(m, zip(*columns, strict=False))
 
     if any(runs_in(m, part) for part in iterables):
-        may_cut = bool(m.alphabet) and strict is False
+        may_cut = m.follows_ends and strict is False
         return _lazy(
             m, lambda: piles.zipped(m, [items_of(m, it) for it in iterables], may_cut=may_cut)
         )
@@ -130,7 +130,7 @@ def _enumerate(m: Machine, values: Value, start: Value = 0) -> Value:
         for it in runs.laid_out(m, items_of(m, values)):
             yield it.item._replace(value=(add(integer(m, start), it.place), it.item.value))
 
-    if runs_in(m, values) or (m.alphabet and isinstance(values, Lazy)):
+    if runs_in(m, values) or (m.follows_ends and isinstance(values, Lazy)):
         return _lazy(m, numbered)
     return _generated(m, lambda: with_members(m, values, emit_pairs))
 
@@ -186,7 +186,7 @@ def _flatten(m: Machine, iterables: Value, /) -> Value:
 
 @models(itertools.product)
 def _product(m: Machine, *iterables: Value, repeat: Value = 1) -> Value:
-    if len(iterables) == 1 and isinstance(repeat, Term) and runs.SIZE in subterms(repeat):
+    if len(iterables) == 1 and any(term.op == "size" for term in subterms(repeat)):
         rows = with_members(
             m, iterables[0], lambda xs: Collection(tuple, piles.assignments(m, xs, repeat))
         )

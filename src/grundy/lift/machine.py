@@ -22,13 +22,14 @@ from grundy.lift.symbolic_values import (
 from grundy.logic.conditions import all_of, any_of, conjuncts, eq, negate
 from grundy.logic.substitution import assuming
 from grundy.logic.terms import Expr, Term, linear_parts, var
+from grundy.model.alphabet import Alphabet
 from grundy.model.ir import Fault
+from grundy.model.model import LiftError
 
 __all__ = [
     "PENDING",
     "UNBOUND",
     "DeadEndError",
-    "LiftError",
     "Machine",
     "Path",
     "Store",
@@ -46,14 +47,6 @@ Store: TypeAlias = dict[Hashable, Value]
 UNBOUND = Opaque("it may not have a value yet")
 PENDING = Opaque("the collection is read in the loop that fills it")
 """Stands in a collection for what earlier turns of a loop have added."""
-
-
-class LiftError(Exception):
-    """The lifter does not understand something; `problem` completes "line 7 ..."."""
-
-    def __init__(self, problem: str, filename: str = "", line: int = 0) -> None:
-        super().__init__(f"{filename}, line {line} {problem}" if filename else problem)
-        self.problem = problem
 
 
 class DeadEndError(Exception):
@@ -105,7 +98,8 @@ def _merge_entry(key: Hashable, test: Expr, yes: Value, no: Value) -> Value:
         )
         if yes.kind is not dict or same(*(tuple(i.value[0] for i in c.items) for c in (yes, no))):
             return Collection(yes.kind, tuple(merged))
-    if is_row(yes.items) and is_row(no.items):  # it stays one run
+    are_rows = is_row(yes.items) and is_row(no.items)
+    if are_rows and yes.items[0].loops[0].turns == no.items[0].loops[0].turns:  # it stays one run
         [ours], [theirs] = yes.items, no.items
         other = substitute_value(
             theirs.value, {theirs.loops[0].counter: var(ours.loops[0].counter)}
@@ -123,9 +117,12 @@ def _merge_entry(key: Hashable, test: Expr, yes: Value, no: Value) -> Value:
 class Machine:
     """Follows all runs of a program at once: code runs under `guard`, and branches merge again."""
 
-    def __init__(self, unroll_limit: int) -> None:
+    def __init__(self, unroll_limit: int, alphabet: Alphabet = ()) -> None:
         self.unroll_limit = unroll_limit
-        self.alphabet: tuple[str | None, ...] = ()  # where the position is a word
+        self.alphabet = alphabet  # where the position has a word
+        # Whether a slice or a zip that runs past an end is followed, at the price of `min` and
+        # `max` in its places. Otherwise that is a fault.
+        self.follows_ends = bool(alphabet)
         self.guard: Expr = True
         self.store: Store = {}
         self.output: list[Item] = []  # what the running generator has yielded

@@ -1,46 +1,45 @@
-"""A game made ready for the engines: its runner, its IR if it has one, and its starts."""
+"""A game made ready for the engines: its runner, its model and the views of that, and its starts.
 
-from collections.abc import Sequence
-from contextlib import suppress
+Only a game with a sequence loads the views of sequences.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from grundy.automata.automaton import Automaton
 from grundy.automata.numeration_choice import numeration_for
-from grundy.automata.places import Places
 from grundy.errors import GrundyError, NotAutomaticError, RulesError, TooLargeError
-from grundy.lift.crosscheck import (
-    crosscheck,
-    crosscheck_heaps,
-    crosscheck_row,
-    crosscheck_word,
-)
+from grundy.lift.crosscheck import crosscheck
 from grundy.lift.driver import lift
 from grundy.lift.flat_game import cuts_of, flat_game
-from grundy.lift.heap_moves import lift_heaps
-from grundy.lift.machine import LiftError
-from grundy.lift.row_moves import lift_row
+from grundy.lift.parameters import shapes_of
 from grundy.lift.statements import Statement
-from grundy.lift.word_moves import lift_word, with_letters
+from grundy.lift.strings import with_letters
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import Columns, Mask, holds
-from grundy.logic.conditions import all_of, any_of, conjuncts, ge, gt, negate
-from grundy.logic.terms import Expr, Term, is_linear, var
+from grundy.logic.conditions import all_of, any_of, conjuncts, negate
+from grundy.logic.terms import Expr, is_linear
+from grundy.model.alphabet import Alphabet
 from grundy.model.ir import IR, Move
+from grundy.model.model import LiftError, Model
+from grundy.model.view import Playable, View
 from grundy.model.views.cut import Cut
-from grundy.model.views.heaps import HeapRules
 from grundy.model.views.pile_sum import Reduction, reduction_of
-from grundy.model.views.row import LENGTH, PLACE, RowRules
-from grundy.model.views.word import Alphabet, WordRules
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
 from grundy.rules.vocabulary import State
 
+if TYPE_CHECKING:
+    from grundy.automata.automaton import Automaton
+    from grundy.automata.places import Places
+    from grundy.model.views.heaps import HeapRules
+    from grundy.model.views.word import WordRules
+
 __all__ = ["Problem", "truth_table"]
 
-View = TypeVar("View", IR, HeapRules, RowRules, WordRules)
+Kind = TypeVar("Kind", bound=Playable)
 
 
 def truth_table(statement: Statement, columns: Columns, wanted: Mask) -> Mask:
@@ -77,31 +76,30 @@ class Problem:
             )
         self.game, self.budget = game, budget
         self.runner = Runner(game)
-        self._flat: dict[Cut, Problem] = {}
         self.wheres = [Statement(game, where, "`where`") for where in game.wheres]
         said = {name for where in self.wheres for name in where.names}
         self.wheres += [Statement(game, f"{k} >= 1", "`where`") for k in game.free if k not in said]
+        self._flat: dict[Cut, Problem] = {}
+        self._views: dict[type, Any] = {}  # each is a view, a LiftError, or None
 
-    @cached_property
-    def _lifted(self) -> IR | HeapRules | RowRules | WordRules | LiftError:
-        self.budget.tick("reading the rules")
-        code = self.game.function.__code__
-        if self.game.is_open and not self.game.is_word:
-            problem = "has a position that is no row of numbers, so it is only searched"
-            return LiftError(problem, code.co_filename, code.co_firstlineno)
-        try:
-            if self.game.is_word:
-                return self.on_letters(self._alphabet())
-            if self.game.collections:
-                crosscheck_row(row := lift_row(self.game), self.runner, self.budget)
-                return row
-            if self.game.heaps:
-                crosscheck_heaps(rules := lift_heaps(self.game), self.runner, self.budget)
-                return rules
-            crosscheck(ir := lift(self.game), self.runner, self.budget)
-        except LiftError as refusal:
-            return refusal
-        return ir
+    def view(self, kind: type[Kind]) -> Kind | None:
+        """Return the rules in the form that an argument needs, or None if they have none such.
+
+        `kind` is the class of a view, or Model. It has been compared with the real function.
+        """
+        found = self._attempt(kind)
+        return found if isinstance(found, kind) else None
+
+    def refusal(self, kind: type[Playable]) -> str | None:
+        """Return why there is no such view; None if the position is not of its kind at all."""
+        found = self._attempt(kind)
+        is_own = kind is Model or kind is next(iter(self._projections), None)
+        return str(found) if is_own and isinstance(found, LiftError) else None
+
+    @property
+    def lifted(self) -> View | None:
+        """The first view that the rules have."""
+        return next(filter(None, map(self.view, self._projections)), None)
 
     @property
     def constants_text(self) -> dict[str, str]:
@@ -121,92 +119,115 @@ class Problem:
             self._flat[cut].wheres = self.wheres
         return self._flat.get(cut)
 
-    def spelled_in(self, alphabet: Alphabet) -> WordRules | None:
+    def spelled_in(self, alphabet: Alphabet) -> "WordRules | None":
         """Return the rules of a game on a word; for these letters, if they are enough."""
+        from grundy.model.views.word import WordRules
+
         own = self.view(WordRules)
-        if self.game.is_word and (own is None or own.alphabet != alphabet):
-            with suppress(LiftError):
-                return self.on_letters(alphabet)
-        return own
+        if not self.game.is_word or (own is not None and own.alphabet == alphabet):
+            return own
+        other = Problem(self.game, self.budget, self.game.family)
+        other.alphabet = alphabet
+        return other.view(WordRules) or own
 
     def letters_of(self, alphabet: Alphabet, claims: Sequence[Any]) -> Alphabet:
         """Return the alphabet with the further letters that some statements tell apart."""
         return with_letters(alphabet, lambda letters: [it.on_words(letters) for it in claims])[0]
 
-    def on_letters(self, alphabet: Alphabet) -> WordRules:
-        """Return the rules of a game on a word for these letters, or raise LiftError."""
-        crosscheck_word(rules := lift_word(self.game, alphabet), self.runner, self.budget)
-        return rules
+    def word_starts(self, alphabet: Alphabet, places: "Places") -> "Automaton":
+        from grundy.lift.word_wheres import word_starts
 
-    def _alphabet(self) -> Alphabet:
-        """Return the letters that `where` names, and None unless it rules out all others."""
-        with suppress(TooLargeError, NotAutomaticError):
-            wheres = self.wheres if len(self.game.position) == 1 else []
-            alphabet, _ = with_letters((None,), lambda it: [one.on_words(it) for one in wheres])
-            if len(alphabet) > 1:
-                places = Places(len(alphabet), self.budget)
-                other = ge(Term("cell", (var(PLACE),)), len(alphabet) - 1)
-                has_other = places.holds(all_of((gt(var(LENGTH), var(PLACE)), other)))
-                is_closed = places.sets.both(self.word_starts(alphabet, places), has_other).is_empty
-                return alphabet[:-1] if is_closed else alphabet
-        return (None,)
+        return word_starts(self.wheres, alphabet, places)
 
-    def word_starts(self, alphabet: Alphabet, places: Places) -> Automaton:
-        """Return words that include every start; what no automaton reads in `where` is left out."""
-        found = places.holds(True)
-        for lifted in filter(None, (where.on_words(alphabet) for where in self.wheres)):
-            for part in conjuncts(lifted.term):
-                with suppress(NotAutomaticError, TooLargeError):
-                    found = places.sets.both(found, places.holds(any_of((part, lifted.doubt))))
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        """The letters that `where` names, and None unless it rules out all others."""
+        if not self.game.is_word or len(self.game.position) > 1:
+            return (None,)
+        from grundy.lift.word_wheres import alphabet_of
+
+        return alphabet_of(self.wheres, self.budget)
+
+    @cached_property
+    def _model(self) -> Model | LiftError:
+        self.budget.tick("reading the rules")
+        try:
+            return lift(self.game, self.alphabet)
+        except LiftError as refusal:
+            return refusal
+
+    @cached_property
+    def _projections(self) -> Mapping[Any, tuple[Callable[[Model], View], str | None]]:
+        """For each view of this kind of position, how to make it, and what plainly rules it out."""
+        if self.game.is_numeric:
+            found: Mapping[Any, Any] = {IR: (lambda model: model.ir, None)}
+        else:
+            from grundy.model.projections.sequence_views import projections_of
+
+            found = projections_of(self.game)
+        for name in [*shapes_of(self.game)][len(self.game.position) :]:
+            obstacle = f"keeps a frozenset in the extra state {name}"
+            return {kind: (project, obstacle) for kind, (project, _) in found.items()}
         return found
 
-    def view(self, kind: type[View]) -> View | None:
-        """Return the rules in the form that an argument needs, or None if they have none such."""
-        return self._lifted if isinstance(self._lifted, kind) else None
+    def _attempt(self, kind: type) -> Any:
+        if kind not in self._views:
+            try:
+                self._views[kind] = self._projected(kind)
+            except LiftError as refusal:
+                self._views[kind] = refusal
+        return self._views[kind]
 
-    def refusal(self, kind: type[View]) -> str | None:
-        """Return why there is no such view; None if the position is not of its kind at all."""
-        game = self.game
-        shapes = {
-            IR: game.is_numeric,
-            HeapRules: bool(game.heaps) and not game.collections,
-            RowRules: bool(game.collections) and not game.is_open,
-            WordRules: game.is_word,
-        }
-        return str(self._lifted) if shapes[kind] and self.view(kind) is None else None
+    def _projected(self, kind: type) -> Playable | None:
+        if kind is not Model and kind not in self._projections:
+            return None
+        project, obstacle = self._projections.get(kind, (None, None))
+        if obstacle:
+            raise self._refusal_of_game(obstacle)
+        if isinstance(model := self._model, LiftError):
+            raise model
+        try:
+            view = project(model) if project else model
+        except (RecursionError, TooLargeError):
+            model.refuse("is too intricate")
+        crosscheck(view, model, self.runner, self.budget)
+        return view
 
-    @property
-    def rules(self) -> IR | HeapRules | None:
-        """The lifted rules, of numbers or of piles."""
-        return self._lifted if isinstance(self._lifted, IR | HeapRules) else None
-
-    @property
-    def row_rules(self) -> RowRules | None:
-        return self._lifted if isinstance(self._lifted, RowRules) else None
-
-    @property
-    def word_rules(self) -> WordRules | None:
-        return self._lifted if isinstance(self._lifted, WordRules) else None
+    def _refusal_of_game(self, problem: str) -> LiftError:
+        code = self.game.function.__code__
+        return LiftError(problem, code.co_filename, code.co_firstlineno)
 
     @property
     def ir(self) -> IR | None:
         """The lifted rules, if every state is a few numbers."""
-        if self.game.heaps or not isinstance(self._lifted, IR) or self._lifted.splits:
+        ir = self.view(IR)
+        return None if ir is None or ir.splits else ir
+
+    @cached_property
+    def _piles(self) -> "HeapRules | None":
+        if self.game.is_numeric:
             return None
-        return self._lifted
+        from grundy.model.views.heaps import HeapRules
+
+        return self.view(HeapRules)
 
     @cached_property
     def reduction(self) -> Reduction | None:
-        return None if self.rules is None else reduction_of(self.rules)
+        """The game as a sum of one-pile games, if it is one."""
+        rules = self.view(IR) or self._piles
+        return None if rules is None else reduction_of(rules)
 
     @property
     def obstacle(self) -> str | None:
         """Why no proof can be tried, with file and line; None if one can."""
-        if isinstance(rules := self._lifted, LiftError):
-            return str(rules)
-        if isinstance(rules, RowRules | WordRules):
+        if not self._projections:
+            problem = "has a position that is no row of numbers, so it is only searched"
+            return str(self._refusal_of_game(problem))
+        if (view := self.lifted) is None:
+            return self.refusal(next(iter(self._projections)))
+        ir = self._piles.ir if self._piles and view is self._piles else self.view(IR)
+        if ir is None:
             return None
-        ir = rules.ir if isinstance(rules, HeapRules) else rules
         if ir.misere and ir.splits:
             return "it splits under misère play, where nim-values do not apply"
         seen: list[Expr] = []

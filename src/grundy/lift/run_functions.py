@@ -4,16 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from grundy.lift.machine import Machine
-from grundy.lift.runs import (
-    SIZE,
-    UNCLEAR,
-    between,
-    is_run,
-    is_whole,
-    laid_out,
-    pile,
-    total,
-)
+from grundy.lift.runs import Stretch, between, is_run, laid_out, total, whole_piles
 from grundy.lift.symbolic_values import (
     Collection,
     Item,
@@ -22,13 +13,15 @@ from grundy.lift.symbolic_values import (
     is_letter,
     is_row,
     merge,
+    same,
     substitute_value,
 )
-from grundy.logic.arithmetic import add, ite, sub
+from grundy.logic.arithmetic import add, ite, operation, sub
 from grundy.logic.conditions import all_of, eq, ge, gt, ne, negate
 from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, Term, span, var
+from grundy.logic.terms import Expr, Term, span, subterms, var
 from grundy.model.ir import Loop
+from grundy.model.sequences import UNCLEAR, array_of
 
 __all__ = ["arranged", "assignments", "extreme", "place_of", "replaced", "without", "zipped"]
 
@@ -44,8 +37,10 @@ def extreme(
         return add(value, 1)
 
     found: Expr
-    if is_whole(items):
-        is_empty, found = eq(SIZE), pile(0 if op == "min" else sub(SIZE, 1))
+    if piles := whole_piles(items):
+        is_empty, found = eq(piles.size), piles.at(0 if op == "min" else sub(piles.size, 1))
+    elif op == "max" and same(default, 0) and all(map(_is_of_cells, items)):
+        return total(m, op, items, lambda value: value, needs_count=False)
     else:
         # A total passes over 0, so the numbers are shifted until all are positive.
         has_negative = total(
@@ -65,19 +60,35 @@ def extreme(
     return found
 
 
+def _is_of_cells(item: Item) -> bool:
+    """Tell whether the members are naturals that come from a `Row`."""
+    is_natural = is_integer(item.value) and ge(item.value) is True
+    return is_natural and any(term.op == "cell" for term in subterms(item.value))
+
+
 def zipped(m: Machine, columns: Sequence[Sequence[Item]], *, may_cut: bool) -> tuple[Item, ...]:
-    """Pair the members of single runs, which must be of one length unless it `may_cut` them."""
+    """Pair the members, which must be of single runs of one length unless it `may_cut` them."""
     if not all(len(items) == 1 and is_run(items[0]) for items in columns):
-        m.refuse("zips the piles with something of another length")
+        if not may_cut or not all(columns):
+            m.refuse("zips the piles with something of another length")
+        laid, place = [laid_out(m, items) for items in columns], m.new_counter()
+        turns = operation("min", *(add(*(it.length for it in column)) for column in laid))
+        row = tuple(_member_at(column, var(place)) for column in laid)
+        return (Item(row, True, (Loop(place, turns),)),)
     first, *others = (laid_out(m, items)[0] for items in columns)
     members = [first.item.value]
     guard = all_of((first.item.guard, *(gt(it.length, first.place) for it in others if may_cut)))
     for it in others:
         m.fail_if(not may_cut and ne(it.length, first.length), UNCLEAR)
-        members.append(
-            substitute_value(it.item.value, {it.item.loops[0].counter: add(it.low, first.place)})
-        )
+        members.append(it.member(first.place))
     return (first.item._replace(value=tuple(members), guard=guard),)
+
+
+def _member_at(laid: Sequence[Stretch], place: Expr) -> Value:
+    found = laid[-1].member(place)
+    for it in reversed(laid[:-1]):
+        found = merge(gt(add(it.first, it.length), place), it.member(place), found)
+    return found
 
 
 def replaced(
@@ -102,9 +113,10 @@ def _place_named_by(m: Machine, value: Value) -> Expr:
 
 def place_of(m: Machine, items: Sequence[Item], value: Value) -> Expr:
     """Return the first place of a pile's size, as a term that only a move on one pile can use."""
-    if not is_whole(items):
+    place = _place_named_by(m, value)
+    if whole_piles(items) != array_of(value):
         m.refuse("looks for a place among some of the piles")
-    return Term("alike", (_place_named_by(m, value),))
+    return Term("alike", (place,), value.data)
 
 
 def without(m: Machine, items: Sequence[Item], value: Value) -> tuple[Item, ...]:
@@ -113,7 +125,7 @@ def without(m: Machine, items: Sequence[Item], value: Value) -> tuple[Item, ...]
     if (
         not is_run(run)
         or not run.is_exact
-        or run.value != pile(var(counter := run.loops[0].counter))
+        or run.value != array_of(value).at(var(counter := run.loops[0].counter))
     ):
         m.refuse("removes from piles that were changed")
     m.fail_if(
@@ -126,7 +138,8 @@ def without(m: Machine, items: Sequence[Item], value: Value) -> tuple[Item, ...]
 def _one_of_many(m: Machine, size: int) -> tuple[Loop, Term]:
     """Return a loop over all ways to give each place a number below `size`, and such a way."""
     counter = m.new_counter()
-    return Loop(counter, Term("ways", (var(counter + "'"),))), Term("way", (var(counter),), (size,))
+    ways = Term("ways", (var(counter + "'"),), (size,))
+    return Loop(counter, ways), Term("way", (var(counter),), (size,))
 
 
 def _chosen(way: Term, place: Expr) -> Term:

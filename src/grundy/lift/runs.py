@@ -1,8 +1,7 @@
-"""Sequences as long as the number of piles: their terms, totals and places.
+"""Collections as long as an array of the model (see `model.sequences`): their totals and places.
 
-The piles are an array: `pile(i)` for 0 <= i < `size`. A *run* is an item with a loop over such
-places. What cannot be followed at some position is recorded as a fault there, so that it stops a
-proof only if play can get there.
+A *run* is an item with a loop over such places. What cannot be followed at some position is
+recorded as a fault there, so that it stops a proof only if play can get there.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -10,73 +9,55 @@ from functools import partial
 from typing import NamedTuple
 
 from grundy.lift.machine import Machine
-from grundy.lift.symbolic_values import Collection, Item, Value, is_number, substitute_value
-from grundy.logic.arithmetic import add, ite, number, operation, sub
+from grundy.lift.symbolic_values import Item, Value, is_number, substitute_value
+from grundy.logic.arithmetic import add, ite, mod, number, operation, sub
 from grundy.logic.conditions import all_of, any_of, conjuncts, eq, ge, gt, negate
-from grundy.logic.counters import stretches
 from grundy.logic.substitution import equated, substitute
-from grundy.logic.terms import Expr, Term, free_subterms, linear_parts, names_in, var
+from grundy.logic.terms import Expr, Term, linear_parts, var
+from grundy.model.folds import combined
 from grundy.model.ir import Loop
-from grundy.model.views.heaps import combined
+from grundy.model.sequences import UNCLEAR, Array, Interval, array_of, interval_of, sizes_in, within
 
 __all__ = [
-    "SIZE",
-    "UNCLEAR",
     "Stretch",
-    "all_cells",
-    "all_piles",
     "at_place",
     "backwards",
     "between",
     "has_runs",
+    "in_steps",
     "is_interval",
     "is_run",
-    "is_whole",
     "laid_out",
     "one_point",
-    "pile",
+    "over_array",
     "total",
-    "within",
+    "whole_piles",
 ]
 
-SIZE = Term("size", (var("#piles"),))
 MAX_BACK = 3
-UNCLEAR = "a place among the piles cannot be followed"
-
-
-def pile(place: Expr) -> Term:
-    return Term("pile", (place,))
-
-
-def all_piles(m: Machine) -> Collection:
-    counter = m.new_counter()
-    return Collection(tuple, (Item(pile(var(counter)), True, (Loop(counter, SIZE),)),))
-
-
-def all_cells(m: Machine) -> Collection:
-    """Return a `Row`: unlike piles, its cells may be 0 and are in no order."""
-    cell = Term("cell", (var(counter := m.new_counter()),))
-    return Collection(tuple, (Item(cell, True, (Loop(counter, SIZE),)),))
-
-
-def _mentions_places(expr: Expr) -> bool:
-    return any(term == SIZE for term in free_subterms(expr))
 
 
 def is_run(item: Item) -> bool:
-    return len(item.loops) == 1 and _mentions_places(item.loops[0].turns)
+    return len(item.loops) == 1 and bool(sizes_in(item.loops[0].turns))
 
 
 def has_runs(items: Iterable[Item]) -> bool:
     return any(map(is_run, items))
 
 
-def is_whole(items: Sequence[Item]) -> bool:
-    """Tell whether the items are the piles themselves, in their order."""
-    if len(items) != 1 or not is_run(item := items[0]) or not item.is_ordered:
-        return False
-    counter = item.loops[0].counter
-    return item[:3] == (pile(var(counter)), True, (Loop(counter, SIZE),))
+def over_array(item: Item, op: str) -> Array | None:
+    """Return the array of such members whose own members an item lists, each at most once."""
+    if not (isinstance(item.value, Term) and item.value.op == op and len(item.loops) == 1):
+        return None
+    array, [(counter, turns)] = array_of(item.value), item.loops
+    return array if item.value == array.at(var(counter)) and turns == array.size else None
+
+
+def whole_piles(items: Sequence[Item]) -> Array | None:
+    """Return the array, if the items are its piles themselves, in their order."""
+    if len(items) != 1 or items[0].guard is not True or not items[0].is_ordered:
+        return None
+    return over_array(items[0], "pile")
 
 
 def total(
@@ -97,15 +78,12 @@ def total(
             bodies.append(within(item.loops[0], term, counter))
         else:
             terms.append(term)
-    if kind == "sum" and bodies == [within(Loop(counter, SIZE), 1, counter)]:
-        return add(SIZE, *terms)
-    return combined(kind, [*terms, *[Term("total", tuple(bodies), (kind, counter))] * bool(bodies)])
-
-
-def within(loop: Loop, term: Expr, counter: str) -> Expr:
-    """Return a run's term in another counter, as 0 outside its turns."""
-    is_turn = all_of((ge(var(loop.counter)), gt(loop.turns, var(loop.counter))))
-    return substitute(ite(is_turn, term, 0), {loop.counter: var(counter)})
+    for size in sizes_in(bodies[0]) if kind == "sum" and len(bodies) == 1 else ():
+        if bodies[0] == within(Loop(counter, size), 1, counter):
+            return add(size, *terms)
+    if bodies:
+        terms.append(Term("total", tuple(bodies), (kind, counter)))
+    return combined(kind, terms)
 
 
 def one_point(condition: Expr, loop: Loop) -> Expr | None:
@@ -129,20 +107,17 @@ class Stretch(NamedTuple):
     def place(self) -> Expr:
         return add(self.first, *(sub(var(loop.counter), self.low) for loop in self.item.loops))
 
+    def member(self, place: Expr) -> Value:
+        turn = {loop.counter: add(self.low, sub(place, self.first)) for loop in self.item.loops}
+        return substitute_value(self.item.value, turn)
 
-def _ends(item: Item) -> tuple[Sequence[Expr], Sequence[Expr]] | None:
-    """Return the bounds of a run's counter, if it takes every value between them."""
-    if not is_run(item):
-        return None
-    [(counter, turns)] = item.loops
-    solved = stretches(all_of((item.guard, gt(turns, var(counter)))), counter)
-    if not solved or len(solved) > 1 or solved[0].test is not True or solved[0].stride > 1:
-        return None
-    return solved[0].lows, solved[0].highs
+
+def _interval(item: Item) -> Interval | None:
+    return interval_of(item.loops[0], item.guard) if len(item.loops) == 1 else None
 
 
 def is_interval(item: Item) -> bool:
-    return item.is_plain or _ends(item) is not None
+    return item.is_plain or _interval(item) is not None
 
 
 def laid_out(m: Machine, items: Sequence[Item]) -> list[Stretch]:
@@ -155,18 +130,15 @@ def laid_out(m: Machine, items: Sequence[Item]) -> list[Stretch]:
         if item.is_plain:
             found.append(Stretch(item, first, 1))
             continue
-        if (ends := _ends(item)) is None:
+        if (interval := _interval(item)) is None:
             m.refuse("needs places among piles that were filtered")
-        lows, highs = ends
-        if m.alphabet:  # automata take the cases that slices past an end make
-            low, high = operation("max", *lows), operation("min", *highs)
-            found.append(Stretch(item, first, operation("max", 0, add(sub(high, low), 1)), low))
-            continue
-        low = max(lows, key=lambda bound: (len(names_in(bound)), linear_parts(bound)[0]))
-        high = min(highs, key=lambda bound: (_mentions_places(bound), linear_parts(bound)[0]))
-        tighter = [*(gt(other, low) for other in lows), *(gt(high, other) for other in highs)]
-        m.fail_if(any_of((*tighter, gt(low, add(high, 1)))), UNCLEAR)
-        found.append(Stretch(item, first, add(sub(high, low), 1), low))
+        if m.follows_ends:
+            low, high = operation("max", *interval.lows), operation("min", *interval.highs)
+            length = operation("max", 0, add(sub(high, low), 1))
+        else:
+            low, length, is_wrong = interval.usual()
+            m.fail_if(is_wrong, UNCLEAR)
+        found.append(Stretch(item, first, length, low))
     return found
 
 
@@ -193,8 +165,7 @@ def at_place(
     m.fail_if(negate(any_of(tests)), "an index is out of range")
 
     def member(it: Stretch) -> Value:
-        turn = {loop.counter: add(it.low, sub(place, it.first)) for loop in it.item.loops}
-        return use(substitute_value(it.item.value, turn), place)
+        return use(it.member(place), place)
 
     if len(laid) == 1:
         return member(laid[0])
@@ -221,3 +192,18 @@ def backwards(m: Machine, items: Sequence[Item]) -> tuple[Item, ...]:
         for it in laid_out(m, items)
     )
     return tuple(turned)[::-1]
+
+
+def in_steps(m: Machine, items: Sequence[Item], start: Value, step: Value) -> tuple[Item, ...]:
+    """Return `items[start::step]`, where the start is counted from the end at which it begins."""
+    if type(step) is not int or step == 0 or not (start is None or type(start) is int):
+        m.refuse("slices the piles in steps that vary")
+    if step < 0:
+        items, step, start = backwards(m, items), -step, None if start is None else -1 - start
+    if (start := start or 0) < 0:
+        m.refuse("slices the piles in steps from a place that depends on their number")
+    found = []
+    for it in laid_out(m, items):
+        is_taken = all_of((ge(it.place, start), eq(mod(sub(it.place, start), step))))
+        found.append(it.item._replace(guard=all_of((it.item.guard, is_taken))))
+    return tuple(item for item in found if item.guard is not False)

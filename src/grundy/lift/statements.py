@@ -6,7 +6,6 @@ have a lifted form, which is known to equal the Python except where it says itse
 
 import ast
 import inspect
-import itertools
 import operator
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -14,36 +13,39 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grundy.automata.numeration_choice import numeration_for
 from grundy.errors import GrundyError, NotAutomaticError, RulesError, TooLargeError, shorten
 from grundy.lift.containers import adopt, exists, truth
 from grundy.lift.driver import UNROLL_LIMITS
 from grundy.lift.floors import ExactFloors
-from grundy.lift.heap_moves import in_totals
 from grundy.lift.interpreter import Interpreter
 from grundy.lift.known_functions import integer
-from grundy.lift.machine import LiftError
-from grundy.lift.runs import all_piles
+from grundy.lift.parameters import arrays_of, unknown
 from grundy.lift.symbolic_values import Frame, Item, Value
-from grundy.lift.word_moves import in_places, reader_of
 from grundy.logic import quantifiers
 from grundy.logic.conditions import any_of
 from grundy.logic.counters import first_solutions
 from grundy.logic.evaluation import evaluate
 from grundy.logic.substitution import tidy_binders
 from grundy.logic.terms import Expr, names_in, var
+from grundy.model.alphabet import Alphabet, spelled
+from grundy.model.folds import gathered
 from grundy.model.ir import Move
-from grundy.model.views.heaps import Total, at_pile, gathered
-from grundy.model.views.row import LENGTH
-from grundy.model.views.word import Alphabet, spelled, value_on
+from grundy.model.model import LiftError
+from grundy.model.sequence_values import value_on
+from grundy.model.sequences import SIZE
 from grundy.readers.calculator import LimitError
 from grundy.readers.formulas import FUNCTIONS, evaluated, unsupported
 from grundy.rules.audit import require_no_iterator
 from grundy.rules.definition import Game, Where, suggest
 from grundy.rules.runner import error_place
 from grundy.rules.states import describe
+from grundy.rules.vocabulary import Heaps, Row
+
+if TYPE_CHECKING:
+    from grundy.model.views.heaps import Total
 
 __all__ = ["Lifted", "Statement"]
 
@@ -60,13 +62,7 @@ class Lifted(NamedTuple):
 
 
 SAMPLES_A_SIDE = 8
-_SOME_PILES = [
-    (),
-    *itertools.combinations_with_replacement((1, 2, 3, 8), 3),
-    (1,),
-    (4, 4),
-    (1, 5, 6, 7),
-]
+SAMPLE_SCALES = (1, 2, 3, 8) * 6
 
 
 def _parse(
@@ -148,16 +144,6 @@ class Statement:
 
         return ExactFloors(constant, {*self.game.position, *self.game.constants}, self.what)
 
-    def is_spelled(self, text: str) -> bool:
-        """Tell whether it is this expression, but for spaces, brackets and a final `!= 0`."""
-
-        def bare(source: str) -> str:
-            return (
-                ast.unparse(ast.parse(source.strip())).removesuffix(" != 0").replace("[0::", "[::")
-            )
-
-        return isinstance(self.source, str) and bare(self.source) == bare(text)
-
     @property
     def names(self) -> set[str]:
         if isinstance(self.source, str):
@@ -204,21 +190,56 @@ class Statement:
             m.spread(lambda value: integer(m, value), found) if self.is_number else truth(m, found)
         )
 
+    def _on_array(self, m: Interpreter) -> Expr | None:
+        """Return the statement in the one array that the position is."""
+        [(name, array)] = arrays_of(self.game.shapes).items()
+        value = unknown(m, self.game.shapes[name], array)
+        paths = m.attempt(True, {}, partial(self._truth, m, [value]))
+        return paths[0].value if paths else None
+
+    def _is_about(self, *annotations: Any) -> bool:
+        shapes = [*self.game.shapes.values()]
+        return len(shapes) == 1 and shapes[0].annotation in annotations
+
+    def _samples(self) -> list[Any]:
+        rng, [shape] = random.Random(0), self.game.shapes.values()
+        return [shape.empty, *(shape.sample(rng, scale) for scale in SAMPLE_SCALES)]
+
     @cached_property
-    def in_totals(self) -> tuple[Lifted, dict[str, Total]] | None:
-        """For `Heaps`: the statement in named totals."""
+    def in_folds(self) -> Lifted | None:
+        """For one `Heaps` or `Row`: the statement in the terms of `model.sequences`."""
+        if not self._is_about(Heaps, Row):
+            return None
         m = Interpreter(UNROLL_LIMITS[0])
+        m.follows_ends = self._is_about(Row)
         with suppress(LiftError, TooLargeError, RecursionError):
-            paths = m.attempt(True, {}, partial(self._truth, m, [all_piles(m)]))
-            doubt = exists(m, _possible(m.faults), lambda _: True)
-            if not paths or len(self.game.position) > 1:
+            if (term := self._on_array(m)) is None:
                 return None
-            if (found := in_totals([paths[0].value, doubt])) is None:
+            lifted = Lifted(term, exists(m, _possible(m.faults), lambda _: True))
+            if (names_in(lifted.term) | names_in(lifted.doubt)) - SIZE.names:
+                return None
+            for members in self._samples():
+                value_of = partial(value_on, point={}, arrays=[members])
+                if not self._agrees(lifted, value_of, [members]):
+                    return None
+            return lifted
+        return None
+
+    @cached_property
+    def in_totals(self) -> "tuple[Lifted, dict[str, Total]] | None":
+        """The statement in named totals of the piles, or of the cells that are not 0."""
+        if self.in_folds is None:
+            return None
+        from grundy.model.projections.to_heaps import in_totals
+        from grundy.model.views.heaps import at_pile
+
+        with suppress(TooLargeError, RecursionError):
+            if (found := in_totals(self.in_folds, is_row=self._is_about(Row))) is None:
                 return None
             lifted, totals = Lifted(*found[0]), found[1]
-            for piles in _SOME_PILES:
+            for piles in self._samples():
                 point = {
-                    name: gathered(kind, (at_pile(term, pile) for pile in piles))
+                    name: gathered(kind, (at_pile(term, pile) for pile in piles if pile))
                     for name, (kind, (term,)) in totals.items()
                 }
                 if not self._agrees(lifted, partial(evaluate, point=point), [piles]):
@@ -228,18 +249,21 @@ class Statement:
 
     def on_words(self, alphabet: Alphabet) -> Lifted | None:
         """For a word: the statement in its places. Raises NewLetterError."""
-        m, word = reader_of(alphabet)
+        from grundy.model.projections.to_word import in_places
+        from grundy.model.views.row import LENGTH
+
+        m = Interpreter(UNROLL_LIMITS[0], alphabet)
         with suppress(LiftError, TooLargeError, RecursionError):
-            paths = m.attempt(True, {}, partial(self._truth, m, [word]))
+            term = self._on_array(m)
             faults = (Move(it.loops, it.guard, it.value, 0) for it in m.faults)
             doubt = any_of(quantifiers.exists(dict(it.loops), it.is_legal) for it in faults)
-            lifted = Lifted(in_places(paths[0].value if paths else False), in_places(doubt))
+            lifted = Lifted(in_places(False if term is None else term), in_places(doubt))
             if (names_in(lifted.term) | names_in(lifted.doubt)) - {LENGTH}:
                 return None
-            chance = random.Random(0)
+            rng = random.Random(0)
             for size in (0, 1, 2, 3, 4, 6):
-                cells = chance.choices(range(len(alphabet)), k=size)
-                value_of = partial(value_on, cells=cells, point={LENGTH: size})
+                cells = rng.choices(range(len(alphabet)), k=size)
+                value_of = partial(value_on, point={LENGTH: size}, arrays=[cells])
                 if not self._agrees(lifted, value_of, [spelled(alphabet, cells)]):
                     return None
             return lifted
@@ -267,11 +291,7 @@ class Statement:
     def obstacle(self) -> str | None:
         """Why neither a solver nor an automaton can read the statement; None if one can."""
         if self.lifted is None:
-            return (
-                None
-                if self.game.heaps and self.in_totals
-                else "it cannot be followed for all positions at once"
-            )
+            return None if self.in_folds else "it cannot be followed for all positions at once"
         try:
             numeration_for(*self.lifted)
         except NotAutomaticError as error:

@@ -274,7 +274,7 @@ def sort(m: Machine, members: list[Value], key: Value, reverse: Value) -> tuple[
 @models(sorted)
 def _sorted(m: Machine, values: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
     items = items_of(m, values)
-    if key is None and runs.is_whole(items) and isinstance(reverse, bool):
+    if key is None and runs.whole_piles(items) and isinstance(reverse, bool):
         return m.allocate(list, runs.backwards(m, items) if reverse else items)
     is_open = (
         sum(MAX_GUARDED + 1 if item.loops else item.guard is not True for item in items)

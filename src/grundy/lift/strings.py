@@ -6,12 +6,13 @@ alphabet, so whatever works on constant strings works on it.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import TypeVar
 
+from grundy.errors import TooLargeError
 from grundy.lift.machine import Machine
-from grundy.lift.runs import SIZE, Stretch, between, laid_out, total
+from grundy.lift.runs import Stretch, between, laid_out, total
 from grundy.lift.symbolic_values import (
     OTHER,
-    Choice,
     Collection,
     Item,
     Value,
@@ -22,8 +23,9 @@ from grundy.lift.symbolic_values import (
     substitute_value,
 )
 from grundy.logic.arithmetic import add, ite, sub
-from grundy.logic.conditions import all_of, among, any_of, eq, ge, gt, negate
+from grundy.logic.conditions import all_of, any_of, eq, ge, gt
 from grundy.logic.terms import Expr, Term, var
+from grundy.model.alphabet import MAX_LETTERS, Alphabet
 from grundy.model.ir import Loop
 
 __all__ = [
@@ -34,20 +36,25 @@ __all__ = [
     "is_unknown_text",
     "make_word",
     "text_contains",
-    "whole_word",
+    "with_letters",
 ]
+
+T = TypeVar("T")
 
 
 class NewLetterError(Exception):
     """The rules know a letter, which is the message, that the alphabet must have."""
 
 
-def whole_word(m: Machine) -> Collection:
-    cell = Term("cell", (var(counter := m.new_counter()),))
-    *named, last = (OTHER if letter is None else letter for letter in m.alphabet)
-    branches = [(eq(cell, number), letter) for number, letter in enumerate(named)]
-    letter = Choice((*branches, (negate(among(cell, range(len(named)))), last))) if named else last
-    return Collection(Word, (Item(letter, True, (Loop(counter, SIZE),)),))
+def with_letters(alphabet: Alphabet, lift: Callable[[Alphabet], T]) -> tuple[Alphabet, T]:
+    """Lift again whenever a further letter turns out to matter."""
+    others = (None,) if None in alphabet else ()
+    while len(alphabet) <= MAX_LETTERS + len(others):
+        try:
+            return alphabet, lift(alphabet)
+        except NewLetterError as letter:
+            alphabet = (*sorted([*filter(None, alphabet), str(letter)]), *others)
+    raise TooLargeError(f"there are more than {MAX_LETTERS} letters")
 
 
 def is_unknown_text(value: Value) -> bool:
@@ -113,9 +120,8 @@ def _stands_at(m: Machine, laid: Sequence[Stretch], part: Value, place: Expr) ->
         m.refuse("compares a word with something that is not a constant string")
 
     def has(at: Expr, wanted: Value, it: Stretch) -> Expr:
-        turn = {loop.counter: add(it.low, sub(at, it.first)) for loop in it.item.loops}
         is_there = all_of((ge(at, it.first), gt(add(it.first, it.length), at)))
-        return all_of((is_there, _is(m, substitute_value(it.item.value, turn), wanted)))
+        return all_of((is_there, _is(m, it.member(at), wanted)))
 
     return all_of(
         any_of([has(add(place, i), letter.value, it) for it in laid])

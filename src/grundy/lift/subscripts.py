@@ -54,8 +54,10 @@ def _of_runs(m: Machine, kind: type, items: tuple[Item, ...], index: Value) -> V
         items = runs.between(m, items, index.start, index.stop)
     elif (index.start, index.stop, index.step) == (None, None, -1):
         items = runs.backwards(m, items)
+    elif index.stop is None:
+        items = runs.in_steps(m, items, index.start, index.step)
     else:
-        m.refuse("slices the piles in steps")
+        m.refuse("slices a part of the piles in steps")
     if kind is Word:
         return make_word(m, items)
     return make_tuple(items) if kind is tuple else m.allocate(list, items)

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from grundy.errors import TooLargeError
 from grundy.lift.driver import UNROLL_LIMITS, Lifting, with_integers
-from grundy.lift.machine import LiftError
+from grundy.lift.parameters import arrays_of, shapes_of
 from grundy.lift.symbolic_values import Collection, Item
 from grundy.logic.conditions import ge
 from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, names_in, var
-from grundy.model.ir import IR, Loop, Mode, Move, mapped
+from grundy.logic.terms import names_in, var
+from grundy.model.ir import IR, Mode, Move
+from grundy.model.model import LiftError
 from grundy.rules.definition import Game
 
 __all__ = ["SubsetRules"]
@@ -21,6 +22,8 @@ class SubsetRules:
     """The constant `name` is a sorted tuple of some of the `members`. Raises LiftError."""
 
     def __init__(self, game: Game, name: str, members: Sequence[int]) -> None:
+        if arrays_of(shapes_of(game)):
+            raise LiftError("has a state that is more than a few numbers")
         self.constants = game.constants
         flags = {f"_loop_has{i}": member for i, member in enumerate(members)}
         items = tuple(Item(member, ge(var(flag), 1)) for flag, member in flags.items())
@@ -31,7 +34,7 @@ class SubsetRules:
             return lifting
 
         try:
-            self._ir = with_integers(start)[1]
+            self._ir = with_integers(start).ir
         except (RecursionError, TooLargeError):
             raise LiftError("is too intricate") from None
         # For each move: the flags that it mentions, and what it is under the values seen so far.
@@ -61,8 +64,4 @@ def _names(move: Move) -> frozenset[str]:
 
 
 def _given(move: Move, flags: dict[str, int]) -> Move:
-    def fixed(term: Expr) -> Expr:
-        return substitute(term, flags)
-
-    loops = tuple(Loop(counter, fixed(turns)) for counter, turns in move.loops)
-    return Move(loops, fixed(move.guard), mapped(move.target, fixed), move.line)
+    return move.changed(lambda term: substitute(term, flags))

@@ -17,8 +17,8 @@ where Python would raise (a zero divisor, a negative exponent) the value is 0.
 | not, and, or      | conditions    |                          |
 | `OPERATIONS`      | numbers       |                          |
 
-Any other op stands for something of the caller's own, such as a pile at some place while rules are
-lifted. It has no value, and rewriting only goes through it. `total` binds the last of its data.
+Any other op stands for something of the caller's own, such as a pile at some place in the model. It
+has no value here, and rewriting only goes through it. `total` and `run` bind their last datum.
 """
 
 import math
@@ -50,7 +50,7 @@ MAX_BITS = 1 << 20
 MAX_TERM_LENGTH = 400_000
 TERM_PRICE, PART_PRICE = 8_000, 3_000  # with the rewriting that leads up to a term
 CONDITIONS = frozenset({"ge", "in", "not", "and", "or", "exists", "member"})
-_BINDERS = ("first", "exists", "total")
+_BINDERS = ("first", "exists", "total", "run")
 _NO_NAMES: frozenset[str] = frozenset()
 _LINEAR = ("var", "sum", "ite", "min", "max", "abs", "ge", "in", "not", "and", "or")
 
@@ -107,7 +107,7 @@ def var(name: str) -> Term:
 
 
 def bound_by(term: Term) -> tuple[str, ...]:
-    if term.op == "first":
+    if term.op in ("first", "run"):
         return term.data
     return term.data[1:] if term.op in ("exists", "total") else ()
 
@@ -235,7 +235,7 @@ def _span_of(op: str, args: tuple[Expr, ...], data: tuple[Any, ...]) -> Span:
             return 1, None
         case "choice":
             return 0, data[0] - 1
-        case "size" | "cell":
+        case "size" | "cell" | "element":
             return 0, None
         case "total":
             return (0, None) if all(low is not None and low >= 0 for low in lows) else (None, None)

@@ -8,7 +8,7 @@ import enum
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from grundy.errors import TooLargeError
 from grundy.limits.fuel import spend
@@ -16,12 +16,14 @@ from grundy.logic.arithmetic import sub
 from grundy.logic.conditions import all_of, eq, ge, gt
 from grundy.logic.evaluation import TRIP_PRICE, Point, evaluate
 from grundy.logic.substitution import substitute
+from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, is_linear, span, var
-from grundy.rules.states import Option, State, make_state
-from grundy.rules.vocabulary import AGAIN, End, Sum
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import AGAIN, End, Option, Score, State, Sum
 
 __all__ = [
     "IR",
+    "MAX_TRIPS",
     "NEVER_ENDS",
     "VARIES",
     "Fault",
@@ -34,7 +36,11 @@ __all__ = [
     "counter_name",
     "mapped",
     "parts_of",
+    "shown",
+    "with_points",
 ]
+
+MAX_TRIPS = 400  # of the loops of one move, where all options of a state are listed
 
 
 class _Varies(enum.Enum):
@@ -91,6 +97,22 @@ def mapped(target: Target, change: Callable[[Expr], Expr]) -> Target:
     return Split(parts) if isinstance(target, Split) else parts[0] if parts else target
 
 
+def with_points(option: Option | Fault, points: int) -> Option | Score | Fault:
+    return Score(points, option) if points and not isinstance(option, Fault) else option
+
+
+def shown(terms: Sequence[Expr]) -> list[str]:
+    return list(map(show, terms))
+
+
+def _target_json(target: Target) -> Any:
+    if isinstance(target, Goto):
+        return {"mode": target.mode, "values": shown(target.values)}
+    if isinstance(target, Split):
+        return {"sum": [*map(_target_json, target.parts)]}
+    return target.name if isinstance(target, End) else "ERROR"
+
+
 @dataclass(frozen=True)
 class Move:
     """One option for each value of the counters at which the guard holds."""
@@ -110,12 +132,25 @@ class Move:
     @property
     def terms(self) -> tuple[Expr, ...]:
         values = (value for part in parts_of(self.target) for value in part.values)
-        return (
-            *(loop.turns for loop in self.loops),
-            self.guard,
-            *values,
-            *[self.points] * (self.points != 0),
-        )
+        terms = (*(loop.turns for loop in self.loops), self.guard, *values)
+        return terms if self.points == 0 else (*terms, self.points)
+
+    def to_json(self) -> dict[str, Any]:
+        loops = shown([turns for _, turns in self.loops])
+        written = {"loops": loops, "if": show(self.guard), "to": _target_json(self.target)}
+        return written if self.points == 0 else written | {"points": show(self.points)}
+
+    def changed(self, change: Callable[[Expr], Expr]) -> "Move":
+        """Return the move with `change` applied to each of its terms."""
+        loops = tuple(Loop(counter, change(turns)) for counter, turns in self.loops)
+        target = mapped(self.target, change)
+        return Move(loops, change(self.guard), target, self.line, change(self.points))
+
+    def with_plain_counters(self) -> "Move":
+        """Name the counters by their depth, so that equal rules give equal moves."""
+        names = {loop.counter: var(counter_name(i)) for i, loop in enumerate(self.loops)}
+        move = self.changed(lambda term: substitute(term, names))
+        return replace(move, loops=tuple(Loop(names[k].key, turns) for k, turns in move.loops))
 
     def choosing(self, counters: Sequence[Expr]) -> "Move":
         """Return the move without loops that has these values for the counters."""
@@ -129,23 +164,25 @@ class Move:
             substitute(self.points, chosen),
         )
 
-    def choices(self, point: Point, limit: int) -> Iterator[Point]:
+    def choices(
+        self, point: Point, limit: int, value: Callable[[Expr, Point], int] = evaluate
+    ) -> Iterator[Point]:
         """Yield `point` with each legal value of the counters; TooLargeError past `limit` trips."""
         trips = 0
 
         def extend(known: Point, loops: tuple[Loop, ...]) -> Iterator[Point]:
             nonlocal trips
             if not loops:
-                if evaluate(self.guard, known):
+                if value(self.guard, known):
                     yield known
                 return
-            count = evaluate(loops[0].turns, known)
+            count = value(loops[0].turns, known)
             trips += max(count, 0)
             if trips > limit:
                 raise TooLargeError(f"a move has more than {limit:,} choices")
             spend(TRIP_PRICE * max(count, 0))
-            for value in range(count):
-                yield from extend({**known, loops[0].counter: value}, loops[1:])
+            for turn in range(count):
+                yield from extend({**known, loops[0].counter: turn}, loops[1:])
 
         return extend(point, self.loops)
 
@@ -244,11 +281,38 @@ class IR:
         point = dict.fromkeys(self.variables, 0) | dict(zip(self.position, state, strict=False))
         extras = []
         for name, value in zip(self.extras, state[len(self.position) :], strict=True):
-            if name in self.initial and type(value) is int:
+            if name in self.initial and type(value) is type(self.initial[name]):
                 point[name], value = value, VARIES
             extras.append(value)
         mode = self._mode_numbers.get(make_state(extras))
         return None if mode is None else (mode, point)
+
+    def covers(self, state: State) -> bool:
+        return self.locate(state) is not None
+
+    def options(self, state: State) -> Iterator[Option | Score | Fault]:
+        mode, point = self.locate(state) or (0, {})
+        for move in self.modes[mode].moves:
+            for choice in move.choices(point, MAX_TRIPS):
+                option = self.option(move.target, choice)
+                yield with_points(option, 0 if move.points == 0 else evaluate(move.points, choice))
+
+    def to_json(self) -> dict[str, Any]:
+        modes = [
+            {
+                "extras": [{"variable": True} if it is VARIES else it for it in mode.extras],
+                "moves": [move.to_json() for move in mode.moves],
+            }
+            for mode in self.modes
+        ]
+        return {
+            "position": list(self.position),
+            "extras": list(self.extras),
+            "initial": dict(self.initial),
+            "misere": self.misere,
+            **({"blocking": self.blocking} if self.blocking > 1 else {}),
+            "modes": modes,
+        }
 
     def reach(self, target: Goto, point: Point) -> Point:
         return {n: evaluate(v, point) for n, v in zip(self.variables, target.values, strict=True)}

@@ -56,9 +56,9 @@ class Part:
         parse, text = parse_condition if is_condition else parse_number, self.of(str)
         return self.read(lambda _: parse(text, names, self.relations, has_cells=self.has_cells))
 
-    def read(self, reader: Callable[[Any], T]) -> T:
+    def read(self, parse: Callable[[Any], T]) -> T:
         try:
-            return reader(self.value)
+            return parse(self.value)
         except GrundyError as error:
             raise MalformedError(f"{self.place}: {error}") from None
 

@@ -31,7 +31,7 @@ IN_LOOPS = ("p", "x", "i", "before", "size", "disorder", "length", "total")
 
 
 class Gathering(NamedTuple):
-    """A total of one of `rules.heaps.KINDS`."""
+    """A total of one of `model.folds.KINDS`."""
 
     name: str
     kind: str

@@ -18,6 +18,7 @@ from grundy.prose.reasoner import Reasoner
 from grundy.rules.vocabulary import AGAIN, End
 
 __all__ = [
+    "AS_PILES",
     "MAX_ROWS",
     "Choice",
     "again_text",
@@ -35,6 +36,11 @@ __all__ = [
     "target_text",
     "through_pass",
 ]
+
+AS_PILES = (
+    "No move depends on the order of the cells or on those that are 0, so take the others as "
+    "piles. A pile that is removed leaves a 0 in its place."
+)
 
 MAX_ROWS = 60
 _ENDS = {End.WIN: "win at once", End.LOSS: "lose at once", End.DRAW: "draw at once"}

@@ -10,8 +10,7 @@ from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Goto, Move, Split, Target
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY
-from grundy.rules.vocabulary import WIN
+from grundy.rules.vocabulary import LEFT_BY, WIN
 
 __all__ = ["BrokenError", "Equations", "descends", "for_some_choice", "wins_at_once"]
 

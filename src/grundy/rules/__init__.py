@@ -1,1 +1,1 @@
-"""Rules: how users write them, how they are run, and how they are lifted to the IR."""
+"""Rules: how users write them, what their positions are, and how they are run."""

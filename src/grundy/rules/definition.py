@@ -43,6 +43,7 @@ class Game:
     blocks: int | str = 1  # `blocking`, or the name of the constant that holds it
     remarks: Callable[..., str | None] | None = None  # what is known of it, given its constants
     free: tuple[str, ...] = ()  # constants that have become the last coordinates of the position
+    redeclared: Mapping[str, Any] = field(default_factory=dict)  # in place of their annotations
 
     def __call__(self, *state: Any, **named: Any) -> Any:
         return self.function(*state, **{**self.settings, **named})
@@ -129,7 +130,8 @@ class Game:
     @cached_property
     def shapes(self) -> dict[str, Shape]:
         """The kind of each parameter of the position."""
-        return {name: shape_of(self._annotations.get(name)) for name in self.position}
+        annotations = {**self._annotations, **self.redeclared}
+        return {name: shape_of(annotations.get(name)) for name in self.position}
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -38,7 +38,7 @@ def load_file(path: Path, name: str | None = None, data: bytes | None = None) ->
         raise RulesError(f"{path}: there is no game in this file; put @game above the rules")
     if len(names) > 1:
         listed = (
-            key + f" (line {g.function.__code__.co_firstlineno})" * (key not in instances)
+            key if key in instances else f"{key} (line {g.function.__code__.co_firstlineno})"
             for g, key in names.items()
         )
         raise RulesError(

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 from grundy.errors import shorten
-from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.shapes.naturals import MANY_PILES, NUMBER
 from grundy.rules.shapes.registry import shape_of
@@ -15,9 +14,6 @@ from grundy.rules.shapes.shape import ShapeError
 from grundy.rules.shapes.unlisted import deeply_frozen, is_hashable
 from grundy.rules.typed_equality import make_state
 from grundy.rules.vocabulary import (
-    DRAW,
-    LOSS,
-    WIN,
     Again,
     Chance,
     End,
@@ -29,7 +25,6 @@ from grundy.rules.vocabulary import (
 )
 
 __all__ = [
-    "LEFT_BY",
     "MANY_PILES",
     "Option",
     "ShapeError",
@@ -40,9 +35,6 @@ __all__ = [
     "make_state",
     "size_of",
 ]
-
-LEFT_BY: dict[Any, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
-"""How the opponent stands after an option that ends the game."""
 
 
 def is_pass(game: Game, option: object) -> bool:

@@ -4,9 +4,12 @@ import enum
 from dataclasses import dataclass
 from typing import Any, NewType, TypeAlias
 
+from grundy.results.outcome import Outcome
+
 __all__ = [
     "AGAIN",
     "DRAW",
+    "LEFT_BY",
     "LOSS",
     "MAX_BLOCKING",
     "WIN",
@@ -36,6 +39,9 @@ class End(enum.Enum):
 
 
 WIN, LOSS, DRAW = End.WIN, End.LOSS, End.DRAW
+
+LEFT_BY: dict[Any, Outcome] = {WIN: Outcome.LOSS, LOSS: Outcome.WIN, DRAW: Outcome.DRAW}
+"""How the opponent stands after an option that ends the game."""
 
 MAX_BLOCKING = 10**9
 

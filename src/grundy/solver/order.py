@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import TooLargeError
-from grundy.lift.crosscheck import sample_states
 from grundy.model.ir import IR, Goto
+from grundy.rules.shapes.naturals import NUMBER
 
 __all__ = ["Order", "choose_order", "only_falls"]
 
@@ -45,7 +46,9 @@ class Order:
 def _sample_steps(ir: IR) -> Iterator[tuple[int, int, tuple[int, ...]]]:
     """Yield (mode, target's mode, change of the variables) for some options."""
     count = max(12, min(len(ir.modes) * 2, 400))
-    for mode, point in (*sample_states(ir, 9, count), *sample_states(ir, 1000, count)):
+    rng = Random(0)
+    for scale, turn in itertools.product((9, 1000), range(count)):
+        mode, point = turn % len(ir.modes), {n: NUMBER.sample(rng, scale) for n in ir.variables}
         for move in ir.modes[mode].moves:
             if isinstance(move.target, Goto):
                 with suppress(TooLargeError):

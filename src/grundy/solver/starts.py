@@ -61,6 +61,6 @@ def _splits(tabulator: Tabulator, bound: int) -> bool:
     if not game.is_numeric or game.passes or game.misere:
         return False
     is_large = (bound + 1) ** len(game.position) >= 100
-    if (rules := tabulator.problem.rules) is None:  # few heaps may have very many options
+    if (rules := tabulator.problem.view(IR)) is None:  # few heaps may have very many options
         return (is_large or tabulator.is_one_off) and Sum in game.words and game.blocking == 1
-    return is_large and isinstance(rules, IR) and rules.splits and not rules.has_ends
+    return is_large and rules.splits and not rules.has_ends

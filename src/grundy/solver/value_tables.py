@@ -90,11 +90,11 @@ def _searched(tabulator: Tabulator, positions: Sequence[Any], budget: Budget) ->
 
 def _compiled(tabulator: Tabulator, side: int, budget: Budget) -> NDArray[Any] | None:
     problem, size = tabulator.problem, len(tabulator.problem.game.position)
-    if side**size < SEARCHED_CELLS or not isinstance(problem.rules, IR) or problem.game.passes:
+    if side**size < SEARCHED_CELLS or (ir := problem.view(IR)) is None or problem.game.passes:
         return None
     with suppress(TooLargeError):
         if problem.reduction is None:
-            return box_values(problem.rules, side, budget, tabulator.checkpoint)
+            return box_values(ir, side, budget, tabulator.checkpoint)
         own = box_values(problem.reduction.pile, side, budget, tabulator.checkpoint)
         cells: NDArray[Any] = reduce(np.bitwise_xor, np.ix_(*[own] * size))
         for axis in range(size):

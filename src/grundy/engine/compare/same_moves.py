@@ -12,7 +12,6 @@ from grundy.logic.quantifiers import exists
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import IR, Goto, Loop, Mode, Move, mapped
-from grundy.model.stored_rules import rules_json
 
 __all__ = ["are_written_alike", "have_same_options"]
 
@@ -40,9 +39,9 @@ def _by_place(ir: IR) -> IR:
 
 def _outline(problem: Problem) -> Any:
     """Return the lifted rules without what cannot matter: names, and the order of the moves."""
-    if (rules := problem.rules or problem.row_rules) is None:
+    if problem.game.is_open or (rules := problem.lifted) is None:
         return None
-    data = rules_json(_by_place(rules) if isinstance(rules, IR) else rules)
+    data = (_by_place(ir) if (ir := problem.view(IR)) else rules).to_json()
     modes = [{*map(json.dumps, mode["moves"])} for mode in data["modes"]]
     return problem.game.misere, problem.game.blocking, [*data.get("initial", {}).items()], modes
 

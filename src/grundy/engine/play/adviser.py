@@ -16,8 +16,8 @@ from grundy.portfolio.proved import Proved
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.runner import MAX_OPTIONS
-from grundy.rules.states import LEFT_BY, Option, size_of
-from grundy.rules.vocabulary import LOSS, End, Sum
+from grundy.rules.states import Option, size_of
+from grundy.rules.vocabulary import LEFT_BY, LOSS, End, Sum
 from grundy.rules.watchdog import watching
 from grundy.solver.tabulator import Tabulator
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from grundy.engine.play.wishes import Piece, Wish, arrangements, fulfils
 from grundy.errors import NoProofError
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.evaluation import Point, evaluate
@@ -17,9 +18,8 @@ from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, parts_of
 from grundy.model.views.heaps import STAYS, HeapMove, HeapRules, at_pile
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowRules, window
 from grundy.prover.oracle import Oracle
-from grundy.rules.definition import Game
-from grundy.rules.states import Option, State
-from grundy.rules.vocabulary import End, Score
+from grundy.rules.states import Option, State, make_state
+from grundy.rules.vocabulary import End, Score, Sum
 
 __all__ = ["Lifted"]
 
@@ -39,14 +39,11 @@ class _Frame(NamedTuple):
 class Lifted:
     """A wish of None asks for any option. Raises what `Oracle` does where it cannot tell."""
 
-    def __init__(self, game: Game, rules: IR | HeapRules | RowRules, budget: Budget) -> None:
-        self.game, self.rules, self.budget = game, rules, budget
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.game, self.budget = problem, problem.game, budget
 
     def covers(self, state: State) -> bool:
-        if isinstance(self.rules, RowRules):
-            return self.rules.mode_of(state) is not None
-        ir = self.rules.ir if isinstance(self.rules, HeapRules) else self.rules
-        return ir.locate(state) is not None
+        return self.problem.lifted is not None and self.problem.lifted.covers(state)
 
     def granting(self, state: State, wish: Wish | None) -> Iterator[Option]:
         """Yield options that fulfil a wish; at least one if there is any."""
@@ -80,16 +77,17 @@ class Lifted:
         return Score(points, option) if (points := evaluate(move.points, choice)) else option
 
     def _frames(self, state: State, wish: Wish | None) -> Iterator[_Frame]:
-        if isinstance(rules := self.rules, IR):
-            return self._of_numbers(rules, state, wish)
+        if ir := self.problem.view(IR):
+            return self._of_numbers(ir, state, wish)
         wanted = None
         if isinstance(wish, tuple):
             if len(wish) != 1:
                 return iter(())
             wanted = wish[0].get(self.game.position[0])
-        if isinstance(rules, RowRules):
-            return self._of_row(rules, state, wanted)
-        return self._of_piles(rules, state, wish, wanted)
+        if row := self.problem.view(RowRules):
+            return self._of_row(row, state, wanted)
+        piles = self.problem.view(HeapRules)
+        return self._of_piles(piles, state, wish, wanted) if piles else iter(())
 
     def _of_numbers(self, ir: IR, state: State, wish: Wish | None) -> Iterator[_Frame]:
         mode, point = ir.locate(state) or (0, {})
@@ -104,7 +102,10 @@ class Lifted:
     def _of_piles(
         self, rules: HeapRules, state: State, wish: Wish | None, wanted: Sequence[int] | None
     ) -> Iterator[_Frame]:
-        (mode, extras), piles = rules.ir.locate(state) or (0, {}), Counter[int](state[0])
+        (mode, extras), piles = (
+            rules.ir.locate(state) or (0, {}),
+            Counter[int](filter(None, state[0])),
+        )
         extras = {name: extras[name] for name in rules.ir.initial}
         gone = piles - Counter(state[0] if wanted is None else wanted)
         for it in (it for it in rules.moves[mode] if _may_grant(it.move, wish)):
@@ -120,10 +121,13 @@ class Lifted:
                 others = [*(piles - taken).elements()]
                 for ways in itertools.product(range(len(it.changes)), repeat=len(others)):
                     self.budget.check()
-                    goal = wanted is None or _adds(it, others, ways, wanted)
+                    goal = wanted is None or _adds(it, others, ways, [*filter(None, wanted)])
                     if goal is not False:
                         point = {**extras, **it.seen(picked, others, ways)}
-                        make = partial(rules.option, it, others=others, ways=ways)
+                        make: Callable[[Point], Option | Fault]
+                        make = partial(rules.option, it, others=others, ways=ways, before=state[0])
+                        if rules.is_row and wanted is not None:
+                            make = partial(_as_wished, make, state[0], wanted)
                         yield _Frame(it.move, point, all_of((named, goal)), make)
 
     def _of_row(
@@ -167,6 +171,17 @@ def _adds(it: HeapMove, others: Sequence[int], ways: Sequence[int], wanted: Sequ
         itertools.permutations([*lacking, *[0] * len(it.added)][: len(it.added)])
     )
     return any_of(all_of(map(eq, it.added, order)) for order in orders)
+
+
+def _as_wished(
+    make: Callable[[Point], Option | Fault], row: Sequence[int], wanted: Sequence[int], point: Point
+) -> Option | Fault:
+    """A move that ignores places can be made at any of some equal cells."""
+    option = make(point)
+    if isinstance(option, End | Fault | Sum) or len(wanted) != len(row):
+        return option
+    made, wished = (Counter(zip(row, after, strict=True)) for after in (option[0], wanted))
+    return make_state([tuple(wanted), *option[1:]]) if made == wished else option
 
 
 def _corners(loops: Sequence[Loop], point: Point) -> Iterator[Point]:

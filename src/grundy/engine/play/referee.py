@@ -113,8 +113,8 @@ class Referee:
         options, is_whole = self._options(state)
         if any(isinstance(option, Sum) for option in options):
             return True
-        rules = None if is_whole or self._lifted is None else self._lifted.rules
-        return isinstance(rules, IR) and rules.splits
+        ir = None if is_whole or self._lifted is None else self.problem.view(IR)
+        return ir is not None and ir.splits
 
     def tidied(self, scene: Scene) -> Scene:
         """Leave out the parts that have no move, unless all are so."""
@@ -130,9 +130,9 @@ class Referee:
     @cached_property
     def _lifted(self) -> Lifted | None:
         with watching(self.budget):
-            rules = self.problem.rules or self.problem.row_rules
-        allowed = self.budget.within(self.budget.seconds / 2)
-        return None if rules is None else Lifted(self.game, rules, allowed)
+            if self.game.is_open or self.problem.lifted is None:
+                return None
+        return Lifted(self.problem, self.budget.within(self.budget.seconds / 2))
 
     def _lifted_at(self, state: State) -> Lifted | None:
         return self._lifted if self._lifted and self._lifted.covers(state) else None

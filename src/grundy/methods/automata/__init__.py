@@ -15,7 +15,7 @@ class Automata(Method):
     purpose = "a few numbers, with moves that an automaton can read"
 
     def probe(self, goal: Goal) -> float | Refusal | None:
-        if not isinstance(ir := plain_rules(goal), IR):
+        if (ir := plain_rules(goal)) is None or isinstance(ir, Refusal):
             return ir
         if goal.problem.obstacle:
             return Refusal(goal.problem.obstacle)

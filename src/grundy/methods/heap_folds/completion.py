@@ -73,7 +73,7 @@ def _ranked(proof: HeapProof, budget: Budget) -> HeapProof:
                 return ranked
     raise NoProofError(
         f"the pattern fits the moves, but it could not be ruled out that "
-        f"{failure or 'play goes on for ever'}"
+        f"{HeapArgument.failures.get(failure, 'play goes on for ever')}"
     )
 
 

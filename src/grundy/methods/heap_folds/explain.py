@@ -20,6 +20,7 @@ from grundy.model.ir import Goto, Loop, Move
 from grundy.model.views.heaps import PILE, STAYS, Total, of_pile, pick
 from grundy.prose.blocks import Block, Heading, Items, code, listed
 from grundy.prose.phrases import (
+    AS_PILES,
     again_text,
     capped,
     formula,
@@ -233,6 +234,8 @@ class _Piles:
 
     def blocks(self) -> Iterator[Block]:
         yield Heading("Strategy")
+        if self.proof.rules.is_row:
+            yield AS_PILES
         extras = [code(name) for name in self.ir.extras if name != AGAIN]
         yield f"Only these totals matter{f', beside {listed(extras)}' if extras else ''}:"
         lines = [f"{code(name)}, {self._total_text(total)}" for name, total in self.named.items()]

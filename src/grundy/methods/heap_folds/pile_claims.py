@@ -13,7 +13,8 @@ from grundy.logic.conditions import all_of, differ, eq, ge
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
-from grundy.model.views.heaps import at_pile, combined
+from grundy.model.folds import combined
+from grundy.model.views.heaps import at_pile
 
 __all__ = ["counterexample_in_totals"]
 

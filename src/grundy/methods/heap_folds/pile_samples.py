@@ -10,7 +10,8 @@ from grundy.logic.conditions import eq, ge, modulus_of, negate
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, linear_parts, subterms
-from grundy.model.views.heaps import Total, at_pile, gathered
+from grundy.model.folds import gathered
+from grundy.model.views.heaps import Total, at_pile
 
 __all__ = ["bits", "holds_for_some", "merit", "positions", "tests_on", "total_over"]
 

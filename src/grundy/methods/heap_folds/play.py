@@ -113,7 +113,7 @@ def _heap_move(proof: HeapProof, state: State, budget: Budget) -> Option | None:
                 itertools.permutations(picked), uniform_ways(view, it)
             ):
                 if (seen := _winning(proof, it, order, rest, ways, extras, budget)) is not None:
-                    option = rules.option(it, seen, *piles.listed(ways))
+                    option = rules.option(it, seen, *piles.listed(ways), state[0])
                     assert not isinstance(option, Fault)
                     return option
     return None

@@ -13,6 +13,7 @@ from grundy.kernel.arguments.heap_folds.heap_obligations import (
 )
 from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View
 from grundy.kernel.deciders import decide
+from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import Point
 from grundy.logic.substitution import substitute
@@ -25,6 +26,7 @@ from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
 from grundy.rules.states import State
+from grundy.rules.vocabulary import Heaps
 from grundy.solver.tabulator import Tabulator
 
 __all__ = ["HeapSearch"]
@@ -75,12 +77,16 @@ class HeapSearch(Search):
         rules = goal.problem.view(HeapRules)
         assert rules is not None
         self.goal, self.rules, self._steps = goal, rules, 0
+        self._tabled = goal
+        if rules.is_row:  # a table of piles reaches much further than one of rows
+            piles = replace(goal.game, wheres=(), redeclared=dict.fromkeys(rules.position, Heaps))
+            self._tabled = Goal(Problem(piles, goal.problem.budget), goal.budget)
 
     def resume(self, budget: Budget) -> HeapsProved | None:
-        goal, solved = self.goal, self.goal.tabulator.reference.outcomes
+        goal, solved = self.goal, self._tabled.tabulator.reference.outcomes
         before = len(solved)
         deque(
-            goal.tables(min(TABLE_SHARES[self._steps] * goal.table_fuel, goal.horizon / 4)),
+            self._tabled.tables(min(TABLE_SHARES[self._steps] * goal.table_fuel, goal.horizon / 4)),
             maxlen=0,
         )
         if self._steps == 0 or len(solved) > before:
@@ -96,7 +102,7 @@ class HeapSearch(Search):
 
     def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Total], Sequence[Expr]]]:
         goal, ir = self.goal, self.rules.ir
-        tables = _pile_tables(goal.tabulator, self.rules)
+        tables = _pile_tables(self._tabled.tabulator, self.rules)
         claimed = goal.claim.in_totals if goal.claim and self._steps == 0 else None
         if claimed is None:
             yield from patterns_in_totals(tables, pile_tests(self.rules), budget)

@@ -1,7 +1,6 @@
 """A pattern in linear arithmetic, with a move for each case, by Z3 or a periodic window."""
 
 from grundy.induction.probes import MANY_VARIABLES, covers, plain_rules
-from grundy.model.ir import IR
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import Method, Refusal, Search, register
 
@@ -14,7 +13,7 @@ class Linear(Method):
     purpose = "a few numbers, with linear moves"
 
     def probe(self, goal: Goal) -> float | Refusal | None:
-        if not isinstance(ir := plain_rules(goal), IR):
+        if (ir := plain_rules(goal)) is None or isinstance(ir, Refusal):
             return ir
         if goal.numeration or ir.nonlinear_move or ir.blocking > 1:
             return None

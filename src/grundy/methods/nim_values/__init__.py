@@ -19,7 +19,9 @@ class NimValues(Method):
         if goal.domain is Domain.SCORE:
             return None
         if not (goal.needs_values or goal.method or (ir is not None and ir.splits)):
-            return 4 if not problem.obstacle and _is_plain_sum(goal) else None
+            if problem.obstacle or not _is_plain_sum(goal):
+                return None
+            return 9 if goal.game.collections else 4  # one fold of a row reads better
         has_variable_period = goal.needs_values and problem.ir and kept_coordinates(problem.ir)
         if problem.obstacle and not has_variable_period:
             return Refusal(problem.obstacle)
@@ -27,7 +29,7 @@ class NimValues(Method):
             return Refusal(
                 "nim-values of any number of piles are proved only for sums of one-pile games"
                 if goal.game.heaps
-                else "the nim-values of a row or a word are only computed"
+                else "the nim-values of a word, or of a row whose cells interact, are only computed"
             )
         if goal.game.passes:
             return Refusal("nim-values do not apply where a player may move again")
@@ -47,4 +49,4 @@ def _is_plain_sum(goal: Goal) -> bool:
         return True
     from grundy.kernel.arguments.nim_values.argument import claimed_pile_value
 
-    return bool(goal.game.heaps) and claimed_pile_value(goal.claim) is not None
+    return claimed_pile_value(goal.claim) is not None

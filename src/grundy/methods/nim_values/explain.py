@@ -17,12 +17,13 @@ from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.symbols import letters
 from grundy.logic.terms import var
+from grundy.model.folds import gathered
 from grundy.model.ir import Goto, mapped, parts_of
-from grundy.model.views.heaps import gathered
 from grundy.model.views.octal_form import octal_form
 from grundy.prose.blocks import Block, Drawing, Heading, Items, code, listed, quoted
 from grundy.prose.deciders_text import SHOWN_AUTOMATA, of_automaton, of_digits, of_products
 from grundy.prose.phrases import (
+    AS_PILES,
     capped,
     choice_of,
     formula,
@@ -45,6 +46,8 @@ ROW_LENGTH = 20
 def of_values(proof: ValueProof, reasoner: Reasoner) -> Iterator[Block]:
     ir = proof.ir
     yield Heading("Strategy")
+    if proof.heaps and proof.heaps.is_row:
+        yield AS_PILES
     if proof.reduction:
         yield (
             f"A move changes one pile and does not depend on the others. Give a pile "

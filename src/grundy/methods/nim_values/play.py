@@ -17,8 +17,8 @@ from grundy.logic.arrays import values
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
+from grundy.model.folds import gathered
 from grundy.model.ir import Fault, parts_of
-from grundy.model.views.heaps import gathered
 from grundy.model.views.octal_form import LEFT, leaves, octal_form
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.portfolio.proved import WinningOption
@@ -134,7 +134,8 @@ def options_with(
         return
     own = values_of_piles(proof, piles := reduction.piles(state), budget)
     change, counts = gathered("xor", own) ^ wanted, Counter(piles)
-    places = {pile if proof.is_of_heaps else i: i for i, pile in enumerate(piles)}
+    are_alike = proof.heaps is not None and not proof.heaps.is_row  # equal piles
+    places = {pile if are_alike else i: i for i, pile in enumerate(piles)}
     for name, i in places.items():
         for number, choice in _all_moves_to(
             proof, 0, {ONE_PILE: piles[i]}, own[i] ^ change, budget

@@ -17,12 +17,12 @@ from grundy.kernel.arguments.nim_values.windows import StepsArgument
 from grundy.kernel.envelope import WINDOW
 from grundy.kernel.scope import scope_of, with_constants
 from grundy.kernel.theorem import Flaw, check
-from grundy.lift.machine import LiftError
 from grundy.lift.problem import Problem
 from grundy.lift.subsets import SubsetRules
 from grundy.limits.budget import Budget
 from grundy.logic.term_printer import show
 from grundy.logic.terms import var
+from grundy.model.model import LiftError
 from grundy.model.views.subtraction import Stepping, stepping_form
 from grundy.results.result import Result
 from grundy.rules.definition import Game

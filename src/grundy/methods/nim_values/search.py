@@ -130,7 +130,7 @@ class ValueSearch(Search):
         return proof
 
     def _worded(self, failure: NoProofError) -> NoProofError:
-        if self.goal.game.heaps and not self.goal.needs_values:
+        if not self.goal.game.is_numeric and not self.goal.needs_values:
             return type(failure)(f"it is a sum of one-pile games; for one pile, {failure}")
         return failure
 
@@ -207,7 +207,7 @@ class _Candidates:
 
     def _without_values(self) -> ValueProof:
         ir, problem, game = self.ir, self.problem, self.problem.game
-        starts = True if game.heaps else problem.starts
+        starts = problem.starts if game.is_numeric else True
         system = None if problem.obstacle else numeration_for(*ir.terms)
         oracle = Oracle(ir.flattened, self.budget, system, has_products=bool(problem.obstacle))
         natural = all_of(ge(var(name)) for name in ir.initial)

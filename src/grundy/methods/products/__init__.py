@@ -1,7 +1,6 @@
 """A pattern with products, or remainders by unknowns, proved on a linear relaxation."""
 
 from grundy.induction.probes import kept_coordinates, plain_rules
-from grundy.model.ir import IR
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import Method, Refusal, Search, register
 
@@ -14,7 +13,7 @@ class Products(Method):
     purpose = "a few numbers, without blocking or --numeration"
 
     def probe(self, goal: Goal) -> float | Refusal | None:
-        if not isinstance(ir := plain_rules(goal), IR):
+        if (ir := plain_rules(goal)) is None or isinstance(ir, Refusal):
             return ir
         if ir.blocking > 1 or goal.numeration:
             return None

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from grundy.errors import NoProofError
 from grundy.kernel.arguments.row_folds.argument import RowArgument
+from grundy.kernel.arguments.row_folds.row_claims import wrong_rows
 from grundy.kernel.arguments.row_folds.row_proof import RowPattern, RowProof
 from grundy.kernel.theorem import Flaw
 from grundy.lift.problem import Problem
+from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.methods.row_folds.play import row_move
 from grundy.methods.row_folds.row_guesses import orders_of, row_patterns
 from grundy.model.views.row import RowRules
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import Conjecture, NoPatternError, Search
-from grundy.portfolio.proved import Proved
+from grundy.portfolio.proved import LEAST_FOUND, Proved, Suspect
 from grundy.results.outcome import Outcome
 from grundy.rules.states import Option, State
 from grundy.solver.tabulator import Tabulator
@@ -77,6 +79,16 @@ def _outcome(pattern: RowPattern, position: State) -> Outcome:
 class RowProved(Proved[RowArgument]):
     def move(self, problem: Problem, state: State, budget: Budget) -> Option | None:
         return row_move(self.argument.proof, state, budget)
+
+    def suspect(
+        self, problem: Problem, claim: Statement, flaw: Flaw, budget: Budget
+    ) -> Suspect | None:
+        from grundy.methods.row_folds.wrong_rows import some_row
+
+        assert claim.in_folds is not None
+        proof = self.argument.proof
+        row = some_row(wrong_rows(proof, claim.in_folds, problem.wheres), proof.order, budget)
+        return None if row is None else Suspect((row,), LEAST_FOUND)
 
     def explanation(self, budget: Budget) -> "Iterable[Block]":
         from grundy.methods.row_folds.explain import of_row

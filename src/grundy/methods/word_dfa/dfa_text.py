@@ -1,7 +1,7 @@
 """The automaton of a game on a word, as a table."""
 
 from grundy.kernel.arguments.word_dfa.word_proof import DFA
-from grundy.model.views.word import Alphabet
+from grundy.model.alphabet import Alphabet
 from grundy.results.outcome import Outcome
 
 __all__ = ["dfa_rows", "dfa_text", "letter_names"]

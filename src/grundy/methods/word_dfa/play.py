@@ -17,8 +17,7 @@ from grundy.portfolio.proved import SHORTEST, Diagram, Proved, Suspect
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result
 from grundy.rules.definition import Game
-from grundy.rules.states import LEFT_BY
-from grundy.rules.vocabulary import Option, State
+from grundy.rules.vocabulary import LEFT_BY, Option, State
 
 if TYPE_CHECKING:
     from grundy.automata.numeration import Numeration

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grundy.errors import TooLargeError
 from grundy.kernel.arguments.word_dfa.word_proof import DFA
-from grundy.model.views.word import Alphabet
+from grundy.model.alphabet import Alphabet
 from grundy.programs import cpp_library
 from grundy.programs.texts import Words, commented, cpp_string
 from grundy.results.outcome import Outcome

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from grundy.rules.states import Option, State, make_state
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import Option, State
 
 __all__ = ["MAX_MEMBERS", "Cut"]
 

@@ -7,6 +7,7 @@ of a position is the xor of its piles' values (Sprague and Grundy). An empty pil
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from grundy.errors import TooLargeError
 from grundy.logic.conditions import all_of, ge
@@ -14,10 +15,13 @@ from grundy.logic.evaluation import Point
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, Split, Target, parts_of
-from grundy.model.views.heaps import STAYS, HeapRules, pick
-from grundy.rules.states import Option, State
+from grundy.model.ir_json import read_rules
+from grundy.rules.vocabulary import Option, State
 
-__all__ = ["ONE_PILE", "Reduction", "reduction_of"]
+if TYPE_CHECKING:
+    from grundy.model.views.heaps import HeapRules
+
+__all__ = ["ONE_PILE", "Reduction", "read_any_rules", "reduction_of"]
 
 ONE_PILE = "p"
 
@@ -26,38 +30,49 @@ ONE_PILE = "p"
 class Reduction:
     """`pile` is the game on one pile. `origins` has each coordinate's moves, in the same order."""
 
-    rules: IR | HeapRules
+    rules: "IR | HeapRules"
     pile: IR
     origins: tuple[tuple[Move, ...], ...] = ()
 
+    @property
+    def heaps(self) -> "HeapRules | None":
+        """The rules, if they are of any number of piles."""
+        return None if isinstance(self.rules, IR) else self.rules
+
     def piles(self, state: State) -> Sequence[int]:
-        return state[0] if isinstance(self.rules, HeapRules) else state
+        return state if isinstance(self.rules, IR) else state[0]
 
     def option(self, state: State, place: int, number: int, choice: Point) -> Option:
         """Return the option in which one pile makes a move of the one-pile game."""
-        if isinstance(self.rules, HeapRules):
+        if not isinstance(self.rules, IR):
             parts = parts_of(self.pile.modes[0].moves[number].target)
-            left = [
-                *state[0][:place],
-                *state[0][place + 1 :],
-                *(self.pile.reach(part, choice)[ONE_PILE] for part in parts),
-            ]
-            return (tuple(sorted(filter(None, left))),)
+            left = [self.pile.reach(part, choice)[ONE_PILE] for part in parts]
+            before, after = state[0][:place], state[0][place + 1 :]
+            if self.rules.is_row:
+                return ((*before, sum(left), *after),)
+            return (tuple(sorted(filter(None, (*before, *after, *left)))),)
         point = {**choice, **dict(zip(self.rules.position, state, strict=True))}
         option = self.rules.option(self.origins[place][number].target, point)
         assert not isinstance(option, Fault)
         return option
 
 
-def reduction_of(rules: IR | HeapRules) -> Reduction | None:
-    ir = rules.ir if isinstance(rules, HeapRules) else rules
+def read_any_rules(data: Any) -> "IR | HeapRules":
+    """Read rules that may split, or have any number of piles."""
+    if not isinstance(data, dict) or "piles" not in data:
+        return read_rules(data, may_split=True)
+    from grundy.model.views.heaps import read_heap_rules
+
+    return read_heap_rules(data)
+
+
+def reduction_of(rules: "IR | HeapRules") -> Reduction | None:
+    ir = rules if isinstance(rules, IR) else rules.ir
     if ir.extras or ir.misere or ir.blocking > 1:
         return None
-    if isinstance(rules, HeapRules):
+    if not isinstance(rules, IR):
         found = [
-            _alone(it.move, pick(0), it.added, True)
-            if it.picks == 1 and it.changes == STAYS
-            else None
+            None if it.lone_pick is None else _alone(it.move, it.lone_pick, it.added, True)
             for it in rules.moves[0]
         ]
         return None if None in found else Reduction(rules, _game([*filter(None, found)]))

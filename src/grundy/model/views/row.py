@@ -1,15 +1,30 @@
-"""The IR of games on a `Row`: each move looks at, and changes, a few neighbouring cells."""
+"""The view of games on a `Row`: each move looks at, and changes, a few neighbouring cells."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grundy.logic.evaluation import Point, evaluate
+from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
-from grundy.model.ir import Fault, Goto, Move
-from grundy.rules.states import State, make_state
+from grundy.model.ir import MAX_TRIPS, Fault, Goto, Move
+from grundy.model.ir_json import is_name, read_extra, read_move
+from grundy.model.json_parts import Part
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import State
 
-__all__ = ["LENGTH", "OWN", "PLACE", "REACH", "RowMode", "RowMove", "RowRules", "near", "window"]
+__all__ = [
+    "LENGTH",
+    "OWN",
+    "PLACE",
+    "REACH",
+    "RowMode",
+    "RowMove",
+    "RowRules",
+    "near",
+    "read_row_rules",
+    "window",
+]
 
 LENGTH, PLACE, OWN = "_loop_length", "_loop_place", "_loop_own"
 REACH = 1
@@ -72,11 +87,53 @@ class RowRules:
             (it for it in self.modes if make_state(it.extras) == make_state(state[1:])), None
         )
 
-    def options(self, cells: Sequence[int], limit: int, mode: int = 0) -> Iterator[State | Fault]:
-        """Yield the options whose places are near the row, for comparing with the real rules."""
-        for it in self.modes[mode].moves:
+    @property
+    def position(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def covers(self, state: State) -> bool:
+        return self.mode_of(state) is not None
+
+    def options(self, state: State) -> Iterator[State | Fault]:
+        """Only the moves whose places are near the row are tried."""
+        cells, mode = state[0], self.mode_of(state)
+        for it in mode.moves if mode else ():
             for place in range(-REACH - 1, len(cells) + REACH + 2):
                 point = {LENGTH: len(cells), **window(cells, place)}
-                for choice in it.move.choices(point, limit):
+                for choice in it.move.choices(point, MAX_TRIPS):
                     if evaluate(it.at, choice) == place:
                         yield it.option(cells, choice, self.modes)
+
+    def to_json(self) -> dict[str, Any]:
+        modes = [
+            {
+                "extras": [*extras],
+                "moves": [it.move.to_json() | {"at": show(it.at)} for it in moves],
+            }
+            for extras, moves in self.modes
+        ]
+        return {"position": [self.name], "row": True, "modes": modes}
+
+
+def read_row_rules(data: Any) -> RowRules:
+    rules = Part(data, "rules", {})
+    [name] = (part.of(str) for part in rules["position"].sized(1))
+    rules["position"].require(is_name(name), "a name")
+
+    def read_values(values: Part, names: Sequence[str]) -> tuple[Expr, ...]:
+        length, body = values.sized(2)
+        return length.term(names), body.term([*names, PLACE, OWN])
+
+    def read(part: Part) -> RowMove:
+        seen = [LENGTH, *map(near, range(-REACH, REACH + 1))]
+        move = read_move(part, seen, len(rules["modes"].of(list)), read_values)
+        is_plain = isinstance(move.target, Goto | Fault) and move.points == 0
+        part["to"].require(is_plain, "ERROR or a state, without points")
+        return RowMove(move, part["at"].term([LENGTH, *(loop.counter for loop in move.loops)]))
+
+    modes = tuple(
+        RowMode(tuple(map(read_extra, mode["extras"])), tuple(map(read, mode["moves"])))
+        for mode in rules["modes"]
+    )
+    rules["modes"].require(bool(modes), "one mode or more")
+    return RowRules(name, modes)

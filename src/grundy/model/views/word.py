@@ -1,39 +1,28 @@
-"""The IR of games on a word: each move spells the next word in pieces."""
+"""The view of games on a word: each move spells the next word in pieces."""
 
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple
 
-from grundy.errors import TooLargeError
 from grundy.logic.arithmetic import ite
 from grundy.logic.conditions import eq, gt
 from grundy.logic.evaluation import Point
-from grundy.logic.substitution import rebuilt
-from grundy.logic.terms import Expr, Term, bound_by, var
-from grundy.model.ir import VARIES, Fault, Goto, Mode, Move
+from grundy.logic.terms import Expr, Term, span, var
+from grundy.model.alphabet import MAX_LETTERS, Alphabet, numbered, spelled
+from grundy.model.ir import IR, MAX_TRIPS, VARIES, Fault, Goto, Mode, Move
+from grundy.model.ir_json import read_ir, read_move
+from grundy.model.json_parts import Part
+from grundy.model.sequence_values import horizon, value_on
 from grundy.model.views.row import LENGTH, PLACE
-from grundy.rules.states import Option, State, make_state
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import Option, State
 
-__all__ = [
-    "MAX_FIRST_PLACE",
-    "MAX_LETTERS",
-    "MAX_MARKS",
-    "Alphabet",
-    "Located",
-    "WordRules",
-    "spelled",
-    "unchanged",
-    "value_on",
-]
+__all__ = ["MAX_FIRST_PLACE", "MAX_MARKS", "Located", "WordRules", "read_word_rules", "unchanged"]
 
-Alphabet: TypeAlias = tuple[str | None, ...]
-"""None, which comes last, stands for every other letter: the rules cannot tell those apart."""
-
-MAX_LETTERS = 7
 MAX_MARKS = 2
 MAX_FIRST_PLACE = 100
-SPARE_PLACES = 8
 
 
 class Located(NamedTuple):
@@ -44,11 +33,6 @@ class Located(NamedTuple):
     marks: Mapping[str, int]
 
 
-def spelled(alphabet: Alphabet, cells: Sequence[int]) -> str:
-    stand_in = next(letter for letter in "0abcdefgh" if letter not in alphabet)
-    return "".join(alphabet[cell] or stand_in for cell in cells)
-
-
 def unchanged(alphabet: Alphabet) -> Expr:
     """Return the piece that spells the word itself."""
     cell = Term("cell", (var(PLACE),))
@@ -56,31 +40,6 @@ def unchanged(alphabet: Alphabet) -> Expr:
     for number in reversed(range(len(alphabet) - 1)):
         letter = ite(eq(cell, number), number + 1, letter)
     return ite(gt(var(LENGTH), var(PLACE)), letter, 0)
-
-
-def value_on(term: Expr, cells: Sequence[int], point: Point) -> int:
-    """Return the value of a term on one short word."""
-    if not isinstance(term, Term):
-        return term
-    if term.op == "var":
-        return point[term.data[0]]
-    if names := bound_by(term):
-        turns = itertools.product(range(2 * len(cells) + SPARE_PLACES), repeat=len(names))
-        points = ({**point, **dict(zip(names, turn, strict=True))} for turn in turns)
-        values = (value_on(term.args[0], cells, inner) for inner in points)
-        if term.op == "first":
-            return next((k for k, passes in enumerate(values) if passes), 0)
-        return sum(values) if term.op == "total" else any(values)
-    if term.op == "ite":
-        return value_on(term.args[2 - value_on(term.args[0], cells, point)], cells, point)
-    if term.op in ("and", "or"):
-        return (all if term.op == "and" else any)(value_on(arg, cells, point) for arg in term.args)
-    args = [value_on(arg, cells, point) for arg in term.args]
-    if term.op == "cell":
-        return cells[args[0]] if 0 <= args[0] < len(cells) else 0
-    found = rebuilt(term, [*args])
-    assert isinstance(found, int)
-    return found
 
 
 @dataclass(frozen=True)
@@ -99,6 +58,10 @@ class WordRules:
     modes: tuple[Mode, ...]
     misere: bool
 
+    @property
+    def position(self) -> tuple[str, ...]:
+        return (self.name,)
+
     def marks_in(self, mode: int) -> list[str]:
         named = zip(self.extras, self.modes[mode].extras, strict=True)
         return [name for name, value in named if value is VARIES]
@@ -116,47 +79,78 @@ class WordRules:
 
     def locate(self, state: State) -> Located | None:
         """Return None for a state with other letters or modes, or a mark outside the word."""
-        word, numbers = state[0], {letter: i for i, letter in enumerate(self.alphabet)}
         named = dict(zip(self.extras, state[1:], strict=True))
         marks = {name: named[name] for name in self.marks if type(named[name]) is int}
         extras: list[Hashable] = [VARIES if name in marks else named[name] for name in named]
         modes = (
             i for i, it in enumerate(self.modes) if make_state(it.extras) == make_state(extras)
         )
-        mode, other = next(modes, None), numbers.get(None, -1)
-        cells = [numbers.get(letter, other) for letter in word]
-        is_inside = all(0 <= place <= len(word) for place in marks.values())
-        return (
-            Located(mode, cells, marks)
-            if mode is not None and is_inside and -1 not in cells
-            else None
-        )
+        mode, cells = next(modes, None), numbered(self.alphabet, state[0])
+        if mode is None or cells is None:
+            return None
+        is_inside = all(0 <= place <= len(cells) for place in marks.values())
+        return Located(mode, cells, marks) if is_inside else None
 
-    def options(self, at: Located) -> Iterator[Option | Fault]:
-        """Yield the options at a short word, for comparing with the real rules."""
-        cells = at.cells
+    def covers(self, state: State) -> bool:
+        return self.locate(state) is not None
+
+    def options(self, state: State) -> Iterator[Option | Fault]:
+        """In the options one letter stands for all that the rules cannot tell apart."""
+        at = self.locate(state)
+        assert at is not None
+        value = partial(value_on, arrays=[at.cells])
         for move, point in self.choices(at):
-            if isinstance(target := move.target, Goto):
-                marks, pieces = self.parts(target)
-                places = itertools.product(pieces, range(2 * len(cells) + SPARE_PLACES))
-                written = (value_on(it, cells, {**point, PLACE: k}) for it, k in places)
-                marked = {name: value_on(mark, cells, point) for name, mark in marks.items()}
-                yield self.state(Located(target.mode, [x - 1 for x in written if x], marked))
-            else:
+            if not isinstance(target := move.target, Goto):
                 yield target
+                continue
+            marks, pieces = self.parts(target)
+            places = itertools.product(pieces, range(horizon([at.cells])))
+            written = (value(piece, {**point, PLACE: place}) for piece, place in places)
+            marked = {name: value(mark, point) for name, mark in marks.items()}
+            yield self.state(Located(target.mode, [x - 1 for x in written if x], marked))
 
     def choices(self, at: Located) -> Iterator[tuple[Move, Point]]:
         """Yield each move at a short word, with each legal setting of its counters."""
-
-        def of_move(move: Move, point: Point, depth: int = 0) -> Iterator[tuple[Move, Point]]:
-            if depth < len(move.loops):
-                turns = value_on(move.loops[depth].turns, at.cells, point)
-                if turns > 2 * len(at.cells) + SPARE_PLACES:
-                    raise TooLargeError("a loop is too long")
-                for k in range(turns):
-                    yield from of_move(move, {**point, move.loops[depth].counter: k}, depth + 1)
-            elif value_on(move.guard, at.cells, point):
-                yield move, point
-
+        point, value = {LENGTH: len(at.cells), **at.marks}, partial(value_on, arrays=[at.cells])
         for move in self.modes[at.mode].moves:
-            yield from of_move(move, {LENGTH: len(at.cells), **at.marks})
+            yield from ((move, choice) for choice in move.choices(point, MAX_TRIPS, value))
+
+    def to_json(self) -> dict[str, Any]:
+        plain = IR(self.position, self.extras, self.marks, self.modes, self.misere)
+        return plain.to_json() | {"letters": [*self.alphabet]}
+
+
+def _read_word_move(move: Part, variables: Sequence[str], modes: int) -> Move:
+    def read_values(part: Part, names: Sequence[str]) -> tuple[Expr, ...]:
+        values, count = [*part], len(variables) - 1
+        part.require(len(values) >= count, "the marks and the pieces")
+        marks = (value.term(names) for value in values[:count])
+        return (*marks, *(piece.term([*names, PLACE]) for piece in values[count:]))
+
+    return read_move(move, [LENGTH, *variables[1:]], modes, read_values)
+
+
+def read_word_rules(data: Any) -> WordRules:
+    rules = Part(data, "rules", {}, has_cells=True)
+    ir = read_ir(rules, _read_word_move)
+    alphabet = tuple(None if it.value is None else it.of(str) for it in rules["letters"])
+    are_letters = all(it is None or len(it) == 1 for it in alphabet) and None not in alphabet[:-1]
+    is_sized = 0 < len(set(alphabet)) == len(alphabet) <= MAX_LETTERS + 1
+    rules["letters"].require(are_letters and is_sized, "a few distinct letters, and perhaps null")
+    rules["position"].sized(1)
+    are_places = all(0 <= place <= MAX_FIRST_PLACE for place in ir.initial.values())
+    rules["initial"].require(are_places and len(ir.initial) <= MAX_MARKS, "a few early places")
+    moves = [move for mode in ir.modes for move in mode.moves]
+    rules.require(
+        ir.blocking == 1 and all(move.points == 0 for move in moves), "without blocking or points"
+    )
+    targets = (move.target for move in moves if isinstance(move.target, Goto))
+    spans = (span(piece) for target in targets for piece in target.values[len(ir.initial) :])
+    rules["modes"].require(
+        all(
+            low is not None and high is not None and 0 <= low <= high <= len(alphabet)
+            for low, high in spans
+        ),
+        "moves that write only the letters",
+    )
+    return WordRules(ir.position[0], alphabet, ir.extras, ir.initial, ir.modes, ir.misere)

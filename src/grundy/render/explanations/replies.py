@@ -22,8 +22,8 @@ from grundy.results.printed import jsonable
 from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 from grundy.rules.runner import Runner
-from grundy.rules.states import LEFT_BY, Option, State, is_pass, make_state, size_of
-from grundy.rules.vocabulary import End, Sum
+from grundy.rules.states import Option, State, is_pass, make_state, size_of
+from grundy.rules.vocabulary import LEFT_BY, End, Sum
 from grundy.solver.tabulator import Tabulator
 
 __all__ = ["Replies", "Section", "bare_section"]

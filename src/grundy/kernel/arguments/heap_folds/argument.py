@@ -33,8 +33,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_any_rules
-from grundy.model.views.heaps import HeapRules
+from grundy.model.views.heaps import HeapRules, read_heap_rules
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 from grundy.rules.vocabulary import State
@@ -123,7 +122,7 @@ class HeapArgument(GameArgument):
 
     def mismatch(self, game: LiftedGame) -> str | None:
         proof, own = self.proof, game.view(HeapRules)
-        return different_rules(game, proof.constants, proof.rules, own, read_any_rules)
+        return different_rules(game, proof.constants, proof.rules, own, read_heap_rules)
 
     def gap(self, game: LiftedGame, budget: Budget) -> str | None:
         return None if self.proof.starts is True else f"the certificate covers only {self.scope}"

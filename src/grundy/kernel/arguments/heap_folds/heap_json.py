@@ -7,9 +7,9 @@ from grundy.kernel.arguments.heap_folds.heap_proof import COUNTERS, HeapProof, V
 from grundy.kernel.envelope import read_constants
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
+from grundy.model.ir import shown
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_any_rules, read_total, shown, total_json
-from grundy.model.views.heaps import PILE, HeapRules
+from grundy.model.views.heaps import PILE, read_heap_rules, read_total, total_json
 
 __all__ = ["read_totals", "totals_json"]
 
@@ -27,9 +27,7 @@ def totals_json(proof: HeapProof) -> dict[str, Any]:
 
 
 def read_totals(top: Part) -> HeapProof:
-    constants, rules = read_constants(top), read_any_rules(top["rules"].value)
-    top["rules"].require(isinstance(rules, HeapRules), "about any number of piles")
-    assert isinstance(rules, HeapRules)
+    constants, rules = read_constants(top), read_heap_rules(top["rules"].value)
     top["method"].require(top["method"].value == COUNTERS, "a known method")
     names: list[str] = [*top["totals"].of(dict)]
     top["totals"].require(

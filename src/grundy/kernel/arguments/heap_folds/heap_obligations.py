@@ -18,10 +18,11 @@ from grundy.logic.conditions import all_of, any_of, differ, eq, ge, gt, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
+from grundy.model.folds import combined
 from grundy.model.ir import Fault, Goto
-from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, combined, of_pile, pick, tally
+from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, of_pile, pick, tally
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY
+from grundy.rules.vocabulary import LEFT_BY
 
 __all__ = [
     "Step",

@@ -21,7 +21,8 @@ from grundy.logic.arrays import values
 from grundy.logic.conditions import all_of, ge, ne
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import Expr, is_linear, var
-from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, combined, of_pile
+from grundy.model.folds import combined
+from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, of_pile
 
 __all__ = [
     "COUNTERS",
@@ -118,12 +119,18 @@ class HeapProof:
     method = COUNTERS
 
     def text(self, condition: Expr) -> str:
-        return totals_text(condition, self.totals, self.rules.ir.position[0])
+        totals = self.totals
+        if self.rules.is_row:  # Python's folds would meet the cells that are 0
+            totals = {
+                name: Total(kind, (of_pile(term, var(PILE)),))
+                for name, (kind, (term,)) in totals.items()
+            }
+        return totals_text(condition, totals, self.rules.position[0])
 
     @property
     def scope(self) -> str:
         narrowed = "" if self.starts is True else f" with {self.text(self.starts)}"
-        return with_constants(f"any number of piles{narrowed}", self.constants)
+        return with_constants(f"{self.rules.scope}{narrowed}", self.constants)
 
 
 def total_of(total: Total, sizes: NDArray[Any], counts: NDArray[np.int64]) -> NDArray[Any]:
@@ -140,7 +147,7 @@ def total_of(total: Total, sizes: NDArray[Any], counts: NDArray[np.int64]) -> ND
 
 
 def counted_piles(piles: Sequence[int]) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """Return the different sizes, and how many piles have each. A last size has none."""
-    counts, is_small = Counter(piles), sum(piles) < 1 << 50
+    """Return the different sizes but 0, and how many piles have each. A last size has none."""
+    counts, is_small = Counter(filter(None, piles)), sum(piles) < 1 << 50
     sizes = np.array([*counts, 1], dtype=np.int64 if is_small else object)
     return sizes, np.array([*counts.values(), 0], dtype=np.int64)

@@ -29,10 +29,9 @@ from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, var
 from grundy.model.ir import IR
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_any_rules
 from grundy.model.views.heaps import HeapRules, of_pile
 from grundy.model.views.octal_form import octal_form
-from grundy.model.views.pile_sum import ONE_PILE
+from grundy.model.views.pile_sum import ONE_PILE, read_any_rules
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 from grundy.rules.vocabulary import AGAIN, State

@@ -24,8 +24,8 @@ from grundy.kernel.arguments.nim_values.sparse import (
 )
 from grundy.kernel.arguments.nim_values.value_proof import Periodic
 from grundy.limits.budget import Budget
+from grundy.model.folds import gathered
 from grundy.model.ir import IR, parts_of
-from grundy.model.views.heaps import gathered
 from grundy.model.views.octal_form import Octal
 from grundy.native.compiler import kernel
 from grundy.native.machine_words import Bytes, Ints, Shorts, lowest_one

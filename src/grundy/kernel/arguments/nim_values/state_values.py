@@ -11,7 +11,7 @@ from grundy.kernel.induction_steps import place_inside
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import values
 from grundy.logic.evaluation import Point, evaluate
-from grundy.model.views.heaps import gathered
+from grundy.model.folds import gathered
 from grundy.rules.vocabulary import State
 
 __all__ = ["proved_value", "state_value", "values_of_piles"]

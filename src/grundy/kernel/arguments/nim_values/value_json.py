@@ -22,11 +22,10 @@ from grundy.kernel.envelope import (
 )
 from grundy.kernel.induction_steps import play_json, read_play
 from grundy.logic.term_printer import show
-from grundy.model.ir import IR
+from grundy.model.ir import IR, shown
+from grundy.model.ir_json import read_rules
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_any_rules, shown
-from grundy.model.views.heaps import HeapRules
-from grundy.model.views.pile_sum import reduction_of
+from grundy.model.views.pile_sum import read_any_rules, reduction_of
 
 __all__ = ["read_values", "values_json"]
 
@@ -54,16 +53,16 @@ def values_json(proof: ValueProof) -> dict[str, Any]:
 
 
 def read_values(top: Part) -> ValueProof:
-    constants, rules = read_constants(top), read_any_rules(top["rules"].value)
-    reduction = reduction_of(rules) if top["by_pile"].of(bool) else None
-    ir = reduction.pile if reduction else rules
-    top["rules"].require(
-        isinstance(ir, IR) and top["by_pile"].value == bool(reduction), "a sum of one-pile games"
-    )
-    assert isinstance(ir, IR)
+    constants, reduction = read_constants(top), None
+    if top["by_pile"].of(bool):
+        reduction = reduction_of(read_any_rules(top["rules"].value))
+        top["rules"].require(reduction is not None, "a sum of one-pile games")
+    ir = reduction.pile if reduction else read_rules(top["rules"].value, may_split=True)
     method, count = top["method"].value, len(ir.modes)
     top["method"].require(method in (AUTOMATA, PRODUCTS, WINDOW, GUY_AND_SMITH), "a known method")
-    position = () if isinstance(rules, HeapRules) else rules.position
+    position = ir.position
+    if reduction:
+        position = () if reduction.heaps else reduction.rules.position
     ranks = tuple(part.terms(ir.variables) for part in top["ranking"].sized(count))
     top["ranking"].require(len(set(map(len, ranks))) == 1, "tuples of one length")
     invariants = tuple(part.condition(ir.variables) for part in top["invariants"].sized(count))

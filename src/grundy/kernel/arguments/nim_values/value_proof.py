@@ -121,21 +121,21 @@ class ValueProof:
         return self.method == GUY_AND_SMITH
 
     @property
+    def heaps(self) -> HeapRules | None:
+        """The rules, if the position is any number of piles."""
+        return self.reduction.heaps if self.reduction else None
+
+    @property
     def is_of_heaps(self) -> bool:
-        """Whether the position is any number of piles."""
-        return isinstance(self.rules, HeapRules)
+        return self.heaps is not None
 
     @property
     def position(self) -> tuple[str, ...]:
-        return (self.rules.ir if isinstance(self.rules, HeapRules) else self.rules).position
+        return self.rules.position
 
     @property
     def scope(self) -> str:
-        text = (
-            "any number of piles"
-            if isinstance(self.rules, HeapRules)
-            else scope_of(self.position, self.starts)
-        )
+        text = self.heaps.scope if self.heaps else scope_of(self.position, self.starts)
         return with_constants(text, self.constants)
 
     def has_value(self, args: Sequence[Expr], mode: int, value: Expr) -> Expr:

@@ -10,7 +10,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr
 from grundy.model.ir import Fault, Goto, Move, Split, Target
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY
+from grundy.rules.vocabulary import LEFT_BY
 
 __all__ = ["falls", "leads_to", "obligations", "of_closure", "of_starts"]
 

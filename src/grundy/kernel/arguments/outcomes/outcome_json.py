@@ -18,9 +18,9 @@ from grundy.kernel.envelope import (
 from grundy.kernel.induction_steps import play_json, read_play
 from grundy.logic.quantifiers import relations_in
 from grundy.logic.term_printer import show
-from grundy.model.ir import Mode
+from grundy.model.ir import Mode, shown
+from grundy.model.ir_json import read_rules
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_rules, rules_json, shown
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 
@@ -40,7 +40,7 @@ def to_certificate(proof: OutcomeProof) -> Certificate:
         "wins": show(proof.pattern.wins),
         "draws": show(proof.pattern.draws),
         "method": proof.method,
-        "rules": rules_json(proof.ir),
+        "rules": proof.ir.to_json(),
         "proof": [_mode_proof_json(mode) for mode in proof.modes],
     }
     if proof.numeration is None:

@@ -1,23 +1,26 @@
 """The argument for who wins a row of any length, from one fold over it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from grundy.errors import NoProofError
-from grundy.kernel.argument import Entailment, Formulas, GameArgument, Obligation
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
+from grundy.kernel.argument import NOT_FOLLOWED, Entailment, Formulas, GameArgument, Obligation
+from grundy.kernel.arguments.row_folds.row_claims import covered_rows, possible_starts, wrong_rows
 from grundy.kernel.arguments.row_folds.row_obligations import row_violations
 from grundy.kernel.arguments.row_folds.row_proof import RowProof, read_row_proof, row_json
 from grundy.kernel.domains import Domain
 from grundy.kernel.envelope import envelope
 from grundy.kernel.lifted_game import Claim, LiftedGame, different_rules
+from grundy.kernel.scope import with_constants
 from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import mod
-from grundy.logic.conditions import all_of, eq, ge
+from grundy.logic.conditions import all_of, eq, ge, negate
 from grundy.logic.terms import names_in, var
+from grundy.model.fold_facts import without_folds
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_row_rules
-from grundy.model.views.row import LENGTH, RowRules
+from grundy.model.views.row import LENGTH, RowRules, read_row_rules
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 from grundy.rules.vocabulary import State
@@ -88,13 +91,20 @@ class RowArgument(GameArgument):
         return different_rules(game, proof.constants, proof.rules, own, read_row_rules)
 
     def gap(self, game: LiftedGame, budget: Budget) -> str | None:
-        if self.proof.order is None and self.proof.parity is None:
+        if (covered := covered_rows(self.proof)) is True:
             return None
-        return super().gap(game, budget)
+        outside = all_of((possible_starts(game.wheres), negate(covered)))
+        with suppress(TooLargeError, NotAutomaticError):
+            if self.solve(without_folds(outside), budget) is None:
+                return None
+        return f"the certificate covers {self.scope}, and `where` may allow others"
 
     def entailment(
         self, claim: Claim, game: LiftedGame, exceptions: Sequence[State], budget: Budget
     ) -> Entailment:
-        if claim.is_number or not claim.is_spelled(self.proof.pattern.text(self.position[0])):
-            raise NoProofError("a claim about a row is proved only if it is written just so")
-        return Entailment(self.scope, False)
+        if claim.is_number or claim.in_folds is None:
+            raise NoProofError(NOT_FOLLOWED)
+        scope = self.scope
+        if game.wheres:
+            scope = with_constants("all rows that meet `where`", self.proof.constants)
+        return Entailment(scope, without_folds(wrong_rows(self.proof, claim.in_folds, game.wheres)))

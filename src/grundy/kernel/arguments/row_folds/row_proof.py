@@ -12,10 +12,9 @@ from grundy.logic.evaluation import evaluator
 from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, names_in, var
+from grundy.model.folds import gathered
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_row_rules
-from grundy.model.views.heaps import gathered
-from grundy.model.views.row import RowRules
+from grundy.model.views.row import RowRules, read_row_rules
 
 __all__ = ["PLACES", "TOTALS", "Order", "RowPattern", "RowProof", "read_row_proof", "row_json"]
 

@@ -25,7 +25,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
 from grundy.model.ir import IR, Goto
-from grundy.model.stored_rules import read_any_rules
+from grundy.model.ir_json import read_rules
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 from grundy.rules.vocabulary import DRAW, State
@@ -125,4 +125,6 @@ class ScoreArgument(GameArgument):
 
     def mismatch(self, game: LiftedGame) -> str | None:
         proof = self.proof
-        return different_rules(game, proof.constants, proof.ir, game.view(IR), read_any_rules)
+        return different_rules(
+            game, proof.constants, proof.ir, game.view(IR), partial(read_rules, may_split=True)
+        )

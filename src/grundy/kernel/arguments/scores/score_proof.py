@@ -10,9 +10,9 @@ from grundy.kernel.scope import scope_of, with_constants
 from grundy.logic.arithmetic import sub
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
-from grundy.model.ir import IR, Goto, Move
+from grundy.model.ir import IR, Goto, Move, shown
+from grundy.model.ir_json import read_rules
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_rules, rules_json, shown
 from grundy.results.standing import Certificate
 
 __all__ = ["ScoreProof", "read_scores", "score_json", "worth"]
@@ -57,7 +57,7 @@ def score_json(proof: ScoreProof) -> Certificate:
         "starts": show(proof.starts),
         "value": show(proof.value),
         "method": INDUCTION,
-        "rules": rules_json(proof.ir),
+        "rules": proof.ir.to_json(),
         "proof": [
             {
                 "invariant": show(invariant),

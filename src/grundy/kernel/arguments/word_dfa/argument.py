@@ -16,7 +16,7 @@ from grundy.kernel.scope import with_constants
 from grundy.kernel.trust import AUTOMATA_LIBRARY, rely_on
 from grundy.limits.budget import Budget
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_word_rules
+from grundy.model.views.word import read_word_rules
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Certificate
 from grundy.rules.vocabulary import State

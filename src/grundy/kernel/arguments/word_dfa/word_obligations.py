@@ -18,8 +18,7 @@ from grundy.model.ir import Goto, Move
 from grundy.model.views.row import LENGTH, PLACE
 from grundy.model.views.word import Located, WordRules, unchanged
 from grundy.results.outcome import Outcome
-from grundy.rules.states import LEFT_BY
-from grundy.rules.vocabulary import End
+from grundy.rules.vocabulary import LEFT_BY, End
 
 __all__ = [
     "word_obligations",

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from grundy.kernel.envelope import read_constants
 from grundy.kernel.scope import with_constants
 from grundy.model.json_parts import Part
-from grundy.model.stored_rules import read_word_rules
-from grundy.model.views.word import Located, WordRules
+from grundy.model.views.word import Located, WordRules, read_word_rules
 from grundy.results.outcome import Outcome
 
 __all__ = [

@@ -9,8 +9,9 @@ from grundy.kernel.arguments.word_dfa.word_proof import DFA, WordProof
 from grundy.kernel.lifted_game import Claim, LiftedGame
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import negate
+from grundy.model.alphabet import Alphabet, spelled
 from grundy.model.views.row import LENGTH, PLACE
-from grundy.model.views.word import Alphabet, spelled, unchanged
+from grundy.model.views.word import unchanged
 from grundy.results.outcome import Outcome
 
 __all__ = ["uncovered_word", "word_counterexample"]

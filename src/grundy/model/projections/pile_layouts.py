@@ -2,22 +2,25 @@
 
 A *layout* says in which order the picked piles stand, and between which of them others may lie. The
 sizes of those gaps are natural unknowns. A term is kept only if it comes out the same whatever they
-are, and if it treats every other pile alike wherever it lies.
+are, and if it treats every other pile alike wherever it lies. The cells of a `Row` are read in the
+same way, except that none is known to be the least or the greatest.
 """
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 from grundy.automata.elimination import simplified
-from grundy.lift.runs import SIZE
 from grundy.logic.arithmetic import add, ite, sub
 from grundy.logic.conditions import all_of, eq, ge, gt
 from grundy.logic.substitution import branches, rebuilt, slope, substitute
 from grundy.logic.terms import Expr, Term, free_subterms, linear_parts, names_in, var
-from grundy.model.views.heaps import PILE, Total, combined, pick, tally
+from grundy.model.folds import combined
+from grundy.model.sequences import SIZE
+from grundy.model.views.heaps import PILE, Total, pick, tally
 
-__all__ = ["Layout", "UnevenError", "is_outside", "layouts"]
+__all__ = ["AT_PLACE", "Layout", "UnevenError", "is_outside", "layouts"]
 
+AT_PLACE = ("pile", "cell", "choice")
 _GAP = "#gap"
 
 
@@ -93,7 +96,7 @@ class Layout:
             return combined(
                 kind, [*picked, self.tally(kind, [combined(kind, way) for way in others])]
             )
-        if expr.op in ("pile", "choice"):
+        if expr.op in AT_PLACE:
             return self._at(expr, self._visit(expr.args[-1], other), other)
         return self._decided(rebuilt(expr, [self._visit(arg, other) for arg in expr.args]))
 
@@ -114,11 +117,11 @@ class Layout:
 
     def _at(self, term: Term, place: Expr, other: tuple[Expr, int] | None) -> Expr:
         if other is not None and place == other[0]:
-            return var(PILE) if term.op == "pile" else other[1]
+            return other[1] if term.op == "choice" else var(PILE)
         for i in range(self.picks):
             if place == self.place(i):
                 return var(
-                    pick(i) if term.op == "pile" else self.choices.setdefault(i, f"#choice{i}")
+                    self.choices.setdefault(i, f"#choice{i}") if term.op == "choice" else pick(i)
                 )
         if term.op == "pile" and other is None and place in (0, sub(self.size, 1)):
             kind = "min" if place == 0 else "max"
@@ -149,7 +152,7 @@ class Layout:
 
     def _by_place(self, counter: str, term: Expr) -> Expr:
         """Let a run's counter be the place of its pile."""
-        places = (t.args[-1] for t in free_subterms(term) if t.op in ("pile", "choice"))
+        places = (t.args[-1] for t in free_subterms(term) if t.op in AT_PLACE)
         place = next((p for p in places if counter in names_in(p)), var(counter))
         weight, rest = slope(place, counter) or (0, 0)
         if abs(weight) != 1:
