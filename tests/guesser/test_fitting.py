@@ -34,5 +34,26 @@ def test_a_formula_is_found_again_and_is_about_as_short(text, names, side):
     assert len(show(found)) <= 1.6 * len(show(wanted))
 
 
+@pytest.mark.parametrize(
+    ("text", "known"),
+    [
+        ("n == 2 or n % 10 in (3, 8, 9)", "True"),
+        ("n >= 4 and n % 10 not in (1, 6, 7)", "True"),
+        ("n % 10 in (2, 3) and n != 2", "n % 10 != 3 or n == 3"),  # 3 is listed, not an exception
+    ],
+)
+def test_a_cycle_with_exceptions_needs_no_search(text, known, monkeypatch):
+    monkeypatch.delattr("grundy.guesser.fit.cover")
+    numbers = np.flatnonzero(holds(parse_condition(known, "n"), grid("n", 100)))
+    labels = holds(parse_condition(text, "n"), {"n": numbers})
+    assert show(fit({"n": numbers}, labels, [], Budget())) == text
+
+
+def test_two_short_periods_are_not_spelled_as_one_long_one():
+    labels = holds(parse_condition("n % 3 == 0 or n % 7 == 0", "n"), grid("n", 200))
+    found = show(fit(grid("n", 200), labels, [], Budget()))
+    assert set(found.split(" or ")) == {"n % 3 == 0", "n % 7 == 0"}
+
+
 def test_noise_gets_no_formula():
     assert fit(grid("ab", 40), np.random.default_rng(0).random(1600) < 0.5, [], Budget()) is None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from grundy.guesser.atoms import Pool
 from grundy.guesser.cover import cover
 from grundy.guesser.features import bases, features, length
-from grundy.guesser.periodic import fit_periodic
+from grundy.guesser.periodic import fit_periodic, is_plain
 from grundy.guesser.planes import boundary_planes
 from grundy.guesser.prune import pruned
 from grundy.guesser.waves import strongest_waves
@@ -24,7 +24,6 @@ __all__ = ["MAX_LENGTH", "fit"]
 TRAINING_POINTS = 3_000
 ROUNDS = 4
 MAX_LENGTH = 110.0
-SHORT_PERIODIC = 7.0
 # Once a formula is this short, the search that comes next is not worth its time.
 GOOD_ENOUGH = {False: 5.0, True: 13.0}
 
@@ -50,7 +49,7 @@ def fit(
     if len(columns) == 1:
         [(name, numbers)] = columns.items()
         if (periodic := fit_periodic(name, numbers, labels)) is not None:
-            if length(periodic) <= SHORT_PERIODIC or length(periodic) > 4 * MAX_LENGTH:
+            if is_plain(periodic) or length(periodic) > 4 * MAX_LENGTH:
                 return periodic
             hints, limit = [periodic, *hints], min(limit, length(periodic))
     discover = cache(lambda: [*strongest_waves(columns, labels), *boundary_planes(columns, labels)])

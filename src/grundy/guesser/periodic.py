@@ -7,15 +7,15 @@ from grundy.guesser.features import length
 from grundy.logic.arithmetic import mod
 from grundy.logic.arrays import Mask
 from grundy.logic.conditions import all_of, among, any_of, choose, ge, negate
-from grundy.logic.terms import Expr, var
+from grundy.logic.terms import Expr, subterms, var
 
-__all__ = ["fit_periodic"]
+__all__ = ["fit_periodic", "is_plain"]
 
 MAX_SPAN = 1 << 26
 MAX_PIECES = 3
 SHARES = (2, 8, 32)  # a piece must repeat through the last half, eighth, ... of its range
 MAX_LISTED = 10_000
-LONG = 12.0
+SHORT, LONG = 7.0, 12.0
 UNSEEN = 2
 
 
@@ -29,21 +29,46 @@ def fit_periodic(name: str, numbers: NDArray[np.int64], labels: Mask) -> Expr | 
     return _fit(var(name), low, row, MAX_PIECES, share=2)
 
 
+def is_plain(fitted: Expr) -> bool:
+    """Tell whether it is short, or is a short cycle with one short test for its exceptions."""
+    tests = [term for term in subterms(fitted) if term.op in ("in", "ge")]
+    return length(fitted) <= SHORT or (len(tests) == 2 and max(map(length, tests)) <= SHORT)
+
+
 def _fit(n: Expr, low: int, row: NDArray[np.uint8], pieces: int, share: int) -> Expr | None:
     tail = row[-max(2, len(row) // share) :].tobytes()
     period = tail.find(tail[: len(tail) // 2], 1)
     if period < 1 or tail[period:] != tail[:-period]:
         return None
     cycle = np.roll(row[-period:], (low + len(row)) % period)
-    true, false = np.flatnonzero(cycle == 1), np.flatnonzero(cycle == 0)
-    # Remainders that never occur are free, and may allow a shorter period.
-    period = next(
-        p
-        for p in range(1, period + 1)
-        if period % p == 0 and not np.intersect1d(true % p, false % p).size
-    )
-    is_true = np.zeros(period, dtype=bool)
-    is_true[true % period] = True
+    fitted = _with_head(n, low, row, _folded(cycle), pieces)
+    if fitted is None or length(fitted) <= SHORT:
+        return fitted
+    # A remainder that occurs only before the period sets in can be listed in place of exceptions.
+    early = (np.flatnonzero(row == 1) + low) % period
+    if not (free := early[cycle[early] == UNSEEN]).size:
+        return fitted
+    cycle[free] = 1
+    other = _with_head(n, low, row, _folded(cycle), pieces)
+    return fitted if other is None else min(fitted, other, key=length)
+
+
+def _folded(cycle: NDArray[np.uint8]) -> Mask:
+    """Return the true remainders of the least period. Those that never occur are free."""
+    for period in range(1, len(cycle)):
+        if len(cycle) % period == 0:
+            turns = cycle.reshape(-1, period)
+            is_true: Mask = np.logical_or.reduce(turns == 1)
+            if not (is_true & (turns == 0)).any():
+                return is_true
+    return np.equal(cycle, 1)
+
+
+def _with_head(
+    n: Expr, low: int, row: NDArray[np.uint8], is_true: Mask, pieces: int
+) -> Expr | None:
+    """Return a condition for these true remainders, mended where the row starts otherwise."""
+    period = len(is_true)
     if (repeating := _cycle(n, is_true, pieces)) is None:
         return None
     wrong = np.flatnonzero((row != UNSEEN) & (row != is_true[(np.arange(len(row)) + low) % period]))
