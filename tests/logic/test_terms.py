@@ -9,11 +9,16 @@ from random_terms import conditions, numbers
 from support import define
 
 from grundy import GrundyError
+from grundy.automata.decider import decider_for
+from grundy.automata.numeration import BINARY
 from grundy.lift.statements import Statement
+from grundy.limits.budget import Budget
 from grundy.logic.arithmetic import operation
 from grundy.logic.arrays import values
+from grundy.logic.conditions import all_of, eq, ge
 from grundy.logic.counters import first_solutions, stretches
 from grundy.logic.evaluation import evaluate
+from grundy.logic.quantifiers import member, relations_in
 from grundy.logic.substitution import substitute
 from grundy.logic.term_parser import parse_condition, parse_number
 from grundy.logic.term_printer import show
@@ -99,3 +104,15 @@ def test_powers_on_a_long_table_do_not_fill_the_memory(monkeypatch):
     assert values(power, {"x": np.arange(100)})[99] == 2**99
     with pytest.raises(GrundyError, match="too large for a table"):
         values(power, {"x": np.arange(200)})
+
+
+def test_a_remembered_term_keeps_the_name_of_its_set():
+    x = var("x")
+    for name in ("first", "second"):
+        even = decider_for(BINARY, Budget()).predicate(name, eq(operation("mod", x, 2)), ["x"])
+        moved = substitute(all_of((member(even, [x]), ge(x, 3))), {"x": var("y")})
+        assert [it.name for it in relations_in(moved)] == [name]
+
+
+def test_a_remembered_term_tells_true_from_one():
+    assert [repr(substitute(var("x"), {"x": value})) for value in (1, True)] == ["1", "True"]

@@ -37,7 +37,7 @@ def cached(size: int) -> Callable[[F], F]:
     """Like `lru_cache`, for a function that spends fuel: `start_afresh` empties its cache."""
 
     def decorate(function: F) -> F:
-        remembering = lru_cache(maxsize=size)(function)
+        remembering = lru_cache(maxsize=size, typed=True)(function)
         _cache_clearers.append(remembering.cache_clear)
         return cast(F, remembering)
 

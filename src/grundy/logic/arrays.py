@@ -22,6 +22,7 @@ SAFE = 1 << 62
 EXACT_ROOT = 1 << 52  # below this, a rounded root never reaches the next whole number
 MAX_TOTAL_BITS = 1 << 30  # of one term at all points; `2 ** n` on a long table would fill memory
 STEP_PRICE, CELL_PRICE = 12_000, 2  # of one operation on arrays, and of each element
+FEW_VALUES = 8  # to compare with each is quicker than np.isin
 OBJECT_PRICE = 200  # of an element that Python must work out
 _CANNOT_GROW = {
     "min": np.minimum,
@@ -36,11 +37,13 @@ _CANNOT_GROW = {
 
 def values(expr: Expr, columns: Columns) -> NDArray[Any]:
     """Return the value of `expr` at each point; the result may be a read-only view."""
-    shape = np.broadcast_shapes(*(column.shape for column in columns.values()))
     done: dict[Term, NDArray[Any]] = {}
     found = _evaluated(expr, columns, done)
     spend(STEP_PRICE * (len(done) + 1) + CELL_PRICE * sum(map(np.size, done.values())))
-    return np.broadcast_to(found, shape)
+    shapes = {column.shape for column in columns.values()}
+    if isinstance(found, np.ndarray) and shapes == {found.shape}:
+        return found
+    return np.broadcast_to(found, np.broadcast_shapes(*shapes))
 
 
 def holds(condition: Expr, columns: Columns) -> Mask:
@@ -98,8 +101,8 @@ def _apply(term: Term, args: list[NDArray[Any]]) -> Any:
         case "ge":
             return args[0] >= 0
         case "in":
-            if len(term.data) == 1:
-                return args[0] == term.data[0]
+            if len(term.data) <= FEW_VALUES:
+                return reduce(np.logical_or, [args[0] == value for value in term.data])
             fits = max(-term.data[0], term.data[-1]) < SAFE
             return np.isin(args[0], np.array(term.data, dtype=np.int64 if fits else object))
         case "not":

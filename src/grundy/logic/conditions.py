@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from grundy.logic.arithmetic import add, combine, mod, mul, sub
-from grundy.logic.terms import Expr, Term, linear_parts, span
+from grundy.logic.terms import Expr, Term, linear_parts, remembered, span
 
 __all__ = [
     "all_of",
@@ -45,7 +45,8 @@ def runs(values: Iterable[int]) -> list[tuple[int, int]]:
     return found
 
 
-def ge(a: Expr, b: Expr = 0) -> Expr:
+@remembered
+def ge(a: Expr, b: Expr = 0, /) -> Expr:
     gap = sub(a, b)
     low, high = span(gap)
     if low is not None and low >= 0:
@@ -80,9 +81,14 @@ def ne(a: Expr, b: Expr = 0) -> Expr:
 
 def among(expr: Expr, values: Iterable[int]) -> Expr:
     """Return the condition `expr in values`."""
+    return _among(expr, frozenset(values))
+
+
+@remembered
+def _among(expr: Expr, values: frozenset[int]) -> Expr:
     constant, atoms = linear_parts(expr)
     if not atoms:
-        return constant in set(values)
+        return constant in values
     unit = math.gcd(*atoms.values()) * (1 if next(iter(atoms.values())) > 0 else -1)
     form = combine((atom, weight // unit) for atom, weight in atoms.items())
     assert isinstance(form, Term)
@@ -150,9 +156,8 @@ def _subject(part: Term) -> object:
     """Return a key shared by the conditions that `_meet` can fold into one."""
     if part.op == "ge":
         return tuple(linear_parts(part.args[0])[1].items())
-    if (part if part.op != "not" else _inside(part)).op == "in":
-        return "values", (part if part.op == "in" else _inside(part)).args[0]
-    return part
+    test = _inside(part) if part.op == "not" else part
+    return f"values of {test.args[0]!r}" if test.op == "in" else part.key
 
 
 def _inside(negation: Term) -> Term:
@@ -175,17 +180,30 @@ def _meet(a: Term, b: Term) -> Expr:
 
 
 def all_of(conditions: Iterable[Expr]) -> Expr:
+    terms = []
+    for condition in conditions:
+        if isinstance(condition, Term):
+            terms.append(condition)
+        elif not condition:
+            return False
+    return _conjunction(*terms) if terms else True
+
+
+@remembered
+def _conjunction(*conditions: Term) -> Expr:
     found: dict[object, Term] = {}
     for condition in conditions:
         for part in conjuncts(condition):
             if not isinstance(part, Term):
                 return False
             subject = _subject(part)
-            met = _meet(found.get(subject, part), part)
+            met = _meet(found[subject], part) if subject in found else part
             if not isinstance(met, Term):
                 return False
             found[subject] = met
     parts = list(found.values())
+    if len(parts) < 2:
+        return parts[0] if parts else True
     for part in parts:
         if part.op == "ge":
             constant, atoms = linear_parts(part.args[0])
@@ -203,8 +221,6 @@ def all_of(conditions: Iterable[Expr]) -> Expr:
         possible = [side for side in part.args if not present.issuperset(conjuncts(negate(side)))]
         if len(possible) < len(part.args):
             return all_of([*parts[:i], any_of(possible), *parts[i + 1 :]])
-    if len(parts) < 2:
-        return parts[0] if parts else True
     return Term("and", tuple(parts))
 
 

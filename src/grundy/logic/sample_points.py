@@ -70,7 +70,9 @@ def _cloud(names: tuple[str, ...], signed: frozenset[str], scale: int) -> Column
         flips = np.array([[name in signed] for name in names]) & (chance.random(points.shape) < 0.6)
         points = np.concatenate([points, np.where(flips, -points, points)], axis=1)
     spend(COORDINATE_PRICE * points.size)
-    points = np.unique(points, axis=1)
+    points = points[:, np.lexsort(points[::-1])]
+    is_new = np.concatenate([[True], (points[:, 1:] != points[:, :-1]).any(axis=0)])
+    points = points[:, is_new]  # as np.unique does, which takes ten times as long
     return dict(
         zip(names, points[:, np.abs(points).sum(axis=0).argsort(kind="stable")], strict=True)
     )

@@ -13,6 +13,7 @@ from grundy.logic.terms import (
     bound_by,
     linear_parts,
     names_in,
+    remembered,
     subterms,
     var,
 )
@@ -90,7 +91,13 @@ def replace(expr: Expr, replacements: Mapping[Term, Expr]) -> Expr:
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
-    return replace(expr, {var(name): values[name] for name in names_in(expr) if name in values})
+    names = tuple(sorted(name for name in names_in(expr) if name in values))
+    return _substituted(expr, names, *(values[name] for name in names)) if names else expr
+
+
+@remembered
+def _substituted(expr: Expr, names: tuple[str, ...], *values: Expr) -> Expr:
+    return replace(expr, dict(zip(map(var, names), values, strict=True)))
 
 
 def tidy_binders(expr: Expr) -> Expr:

@@ -24,10 +24,11 @@ has no value here, and rewriting only goes through it. `total` and `run` bind th
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from functools import lru_cache, wraps
+from typing import Any, TypeAlias, TypeVar, cast
 
 from grundy.errors import TooLargeError
-from grundy.limits.fuel import spend
+from grundy.limits.fuel import cached, spend
 
 __all__ = [
     "OPERATIONS",
@@ -41,13 +42,17 @@ __all__ = [
     "is_linear_step",
     "linear_parts",
     "names_in",
+    "remembered",
     "span",
     "subterms",
     "var",
 ]
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 MAX_BITS = 1 << 20
 MAX_TERM_LENGTH = 400_000
+MAX_REMEMBERED_LENGTH = 2_000
 TERM_PRICE, PART_PRICE = 8_000, 3_000  # with the rewriting that leads up to a term
 CONDITIONS = frozenset({"ge", "in", "not", "and", "or", "exists", "member"})
 _BINDERS = ("first", "exists", "total", "run")
@@ -102,6 +107,24 @@ def _key(constant: object) -> str:
     return hex(constant) if type(constant) is int else str(constant)
 
 
+def remembered(build: F) -> F:
+    """Cache a constructor, since the modes and moves of a game ask for the same terms many times.
+
+    Long terms are left out, and so are those with a set: equal sets may have different names.
+    """
+    remembering = cached(1 << 10)(build)
+
+    @wraps(build)
+    def built(*args: Any) -> Any:
+        for arg in args:
+            if type(arg) is Term and (len(arg.key) > MAX_REMEMBERED_LENGTH or "~member" in arg.key):
+                return build(*args)
+        return remembering(*args)
+
+    return cast(F, built)
+
+
+@lru_cache(maxsize=1 << 12)
 def var(name: str) -> Term:
     return Term("var", (), (name,))
 

@@ -144,6 +144,8 @@ class StateReader:
         return make_state([*state, False] if self._passes else state)
 
     def _values(self, value: Any) -> tuple[Any, ...]:
+        if type(value) is tuple and not (self._collections or self._heaps):
+            return value
         if isinstance(value, End | Sum):
             raise ShapeError(f"{shorten(value)} cannot be a part of a Sum, or follow Again")
         if isinstance(value, Again | Score | Chance):
