@@ -24,6 +24,7 @@ import grundy
 HERE = Path(__file__).parent
 RULES = HERE / "games" / "rules.py"
 LEVEL = 1 / 1.25
+MOST_NUMPY_IMPORTS = 4  # the time for the race's proof
 # As the C does, the library keeps the whole table; the command only streams it.
 KEEPING = """
 import grundy, json, sys
@@ -194,9 +195,23 @@ def measure_growth(row, folder, repeats):
     return times[1] <= times[0] and memory[1] <= memory[0]
 
 
+def measure_small_proof(repeats):
+    """A small proof is mostly start-up, so it is set against that of NumPy."""
+    commands = [([sys.executable, "-c", "import numpy"],), (command_line("solve", "race"),)]
+    theirs, mine = best_runs(commands, repeats)
+    ratio = mine.seconds / theirs.seconds
+    is_met = ratio <= MOST_NUMPY_IMPORTS and "\nproved" in mine.output
+    print(
+        f"{'the race':15} {mine.seconds:5.2f} s | import numpy {theirs.seconds:.2f} s |",
+        f"{ratio:.1f} times as long ({'meets' if is_met else 'MISSES'} {MOST_NUMPY_IMPORTS})",
+        flush=True,
+    )
+    return is_met
+
+
 def measure_limits(folder, repeats):
     survey = ["survey", "subtract", "--set", "moves=subsets(1..16)", "--json", "-o"]
-    limits = [("--help", ["--help"], 0.2, repeats), ("the race", ["solve", "race"], 1, repeats)]
+    limits = [("--help", ["--help"], 0.2, repeats)]
     limits += [("survey", [*survey, folder / "a.csv"], 60, 1)]
     limits += [("survey --values", [*survey, folder / "b.csv", "--values"], 60, 1)]
     for name, arguments, seconds, count in limits:
@@ -231,6 +246,7 @@ def main():
                 measure_growth(r, folder, options.repeats) for r in rows if r.name in GROWING
             ]
         if "limits" in parts:
+            passed.append(measure_small_proof(options.repeats))
             passed += measure_limits(folder, options.repeats)
     return 0 if all(passed) else 1
 

@@ -61,6 +61,37 @@ def test_heavy_libraries_load_only_when_needed():
     assert "llvmlite" not in loaded_by("import grundy; grundy.table('subtract:1,2', 30)")
 
 
+@pytest.mark.parametrize("name", ["race", "subtract:1,2,3"])
+def test_a_small_linear_proof_loads_only_what_it_uses(name):
+    # The job runs here and not in a worker, whose modules could not be seen.
+    loaded = loaded_by(f"""
+import grundy.cli.commands
+from grundy.api.jobs import solving
+from grundy.limits.budget import Budget
+from grundy.rules.instances import Question
+game = grundy.load({name!r})
+*_, (result, _) = solving(game, Question(game.name), None, Budget())
+assert result.standing == "proved"
+""")
+    assert "grundy.methods.linear.search" in loaded
+    assert not loaded & {
+        "cvc5",
+        "llvmlite",
+        "numpy.ma",
+        "z3",
+        "grundy.automata.decider",
+        "grundy.cli.position_files",
+        "grundy.engine.conjectures",
+        "grundy.engine.details",
+        "grundy.kernel.arguments.nim_values",
+        "grundy.methods.automata.search",
+        "grundy.native",
+        "grundy.solver.packed",
+        "grundy.solver.sweep",
+        "grundy.solver.value_tables",
+    }
+
+
 def test_every_public_name_is_listed_and_found():
     assert set(grundy.__all__) <= set(dir(grundy)) and not hasattr(grundy, "missing")
     assert all(getattr(grundy, name) for name in grundy.__all__)

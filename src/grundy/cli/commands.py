@@ -6,15 +6,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from grundy.api import jobs, list_games
 from grundy.api.batches import Batch, solving_lazily
 from grundy.api.fueled_jobs import with_fuel
 from grundy.cli.answer_lists import AnswerList, json_text
 from grundy.cli.options import chosen_game, read_asked
-from grundy.cli.position_files import read_positions
 from grundy.cli.progress import Display, run_with_progress
 from grundy.cli.unfinished import INTERRUPTED, interrupted, so_far
 from grundy.errors import GrundyError
@@ -25,6 +24,7 @@ from grundy.results.claim_check import Check
 from grundy.results.result import Result
 from grundy.results.standing import Verdict
 from grundy.results.verification import Verification
+from grundy.rules.definition import Game
 from grundy.rules.instances import Question
 from grundy.rules.vocabulary import Sum
 
@@ -53,6 +53,13 @@ def _save_certificate(result: Result | Check, path: Path | None) -> None:
         print(f"grundy: there is no proof, so {path} was not written", file=sys.stderr)
 
 
+def _listed_positions(paths: list[Path], game: Game) -> Iterator[Any]:
+    for path in paths:
+        from grundy.cli.position_files import read_positions
+
+        yield from read_positions(path, game)
+
+
 def _solving(options: Namespace, budget: Budget) -> Iterator[Result | Batch]:
     game = chosen_game(options)
     positions = [read_asked(game, text) for text in options.at]
@@ -68,7 +75,7 @@ def _solving(options: Namespace, budget: Budget) -> Iterator[Result | Batch]:
         options.moves,
         options.length,
     )
-    listed = chain.from_iterable(read_positions(path, game) for path in options.at_file)
+    listed = _listed_positions(options.at_file, game)
     spell, may_hurry = json_text if options.json else str, options.certificate is None
     return solving_lazily(
         game, question, listed, len(options.at), options.numeration, spell, may_hurry, budget

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grundy.engine.details import with_length, with_moves, with_value
 from grundy.engine.exact_search import Attempt
 from grundy.engine.findings import Finding
 from grundy.engine.moves_text import change_text
@@ -202,6 +201,8 @@ class Docket:
             entry.has_details = pace.has_news = True
 
     def _detailed(self, answer: Answer, asked: Asked, budget: Budget) -> Answer:
+        from grundy.engine.details import with_length, with_moves, with_value
+
         tabulator, question = self._tabulator, self._question
         if question.values and answer.standing is Standing.COMPUTED:
             share = budget.within(budget.seconds / (1 + question.moves + question.length))

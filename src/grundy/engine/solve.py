@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import grundy.methods  # noqa: F401  # registers them
 from grundy.engine import findings
 from grundy.engine.asked import Asked, Docket, read_question
-from grundy.engine.conjectures import by_methods, fitted
 from grundy.engine.findings import BY_TABLE, Finding
 from grundy.errors import RulesError
 from grundy.kernel.domains import Domain
@@ -145,6 +144,8 @@ def _findings(portfolio: Portfolio, latest: Finding, share: float) -> Iterator[F
 
 def _from_larger_tables(portfolio: Portfolio, share: float) -> Iterator[Finding]:
     """Yield what larger tables show, and last a conjecture if one fits."""
+    from grundy.engine.conjectures import by_methods, fitted
+
     goal, failure, reason = portfolio.goal, portfolio.failure, _reason(portfolio)
     is_hopeless = isinstance(failure, DisprovedError) or (
         isinstance(failure, NoPatternError) and goal.has_fitted_starts

@@ -12,7 +12,6 @@ from grundy.model.views.pile_sum import ONE_PILE
 from grundy.rules.runner import MAX_OPTIONS
 from grundy.rules.states import Option, State
 from grundy.rules.vocabulary import End, Sum
-from grundy.solver.value_tables import box_values
 
 __all__ = ["looked_up"]
 
@@ -39,6 +38,7 @@ def looked_up(
     least = SEARCHED_PILE if reduction else SEARCHED_CELLS
     if not least < side ** len(ir.position) <= MAX_CELLS:
         return None
+    from grundy.solver.value_tables import box_values
 
     def value(states: Sequence[State]) -> int:
         own = [int(table[state]) if max(state) < side else -1 for state in states]

@@ -19,8 +19,8 @@ from grundy.portfolio.method import DisprovedError, NoPatternError
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.rank_search import NoRankingError
 from grundy.results.outcome import Outcome
+from grundy.solver.boxes import Box, volume
 from grundy.solver.cells import CODES
-from grundy.solver.sweep import Box, volume
 
 __all__ = ["PatternSearch"]
 

@@ -16,7 +16,7 @@ from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
 from grundy.rules.states import describe
-from grundy.solver.sweep import Box
+from grundy.solver.boxes import Box
 from grundy.solver.tabulator import Codes, Tabulator
 
 __all__ = ["NO_PATTERN", "Reachable", "reachable_from"]

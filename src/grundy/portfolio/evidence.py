@@ -18,10 +18,10 @@ from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr
 from grundy.results.outcome import Outcome
 from grundy.rules.states import State
+from grundy.solver.boxes import Box
 from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.starts import dense_starts
 from grundy.solver.stores import count_of, scope_text, why_unknown
-from grundy.solver.sweep import Box
 from grundy.solver.tabulator import Codes, Tabulator
 
 __all__ = [

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 
-from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY, Numeration
 from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.errors import NoProofError, TooLargeError
@@ -115,6 +114,8 @@ class Oracle:
             raise NoProofError(str(error)) from None
 
     def _by_automata(self, condition: Expr) -> Point | None:
+        from grundy.automata.decider import decider_for
+
         system = self.numeration
         if system is None or not can_read(system, condition):
             system = numeration_for(condition) or BINARY

@@ -1,6 +1,7 @@
 """The table of a game's starts up to a bound, by the quickest solver that applies."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,17 +9,19 @@ from grundy.errors import RulesError
 from grundy.limits.budget import Budget
 from grundy.model.ir import IR
 from grundy.rules.vocabulary import Sum
+from grundy.solver.boxes import least_packed_cells
 from grundy.solver.cells import CODES
 from grundy.solver.listed_starts import listed_positions
-from grundy.solver.packed.ahead import least_packed_cells
-from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.stores import Dense
 from grundy.solver.tabulator import Tabulator
+
+if TYPE_CHECKING:
+    from grundy.solver.packed.engines import Run
 
 __all__ = ["dense_starts", "packed_run"]
 
 
-def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> Run | None:
+def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> "Run | None":
     """Return a run that keeps a bit a position, if one applies and pays."""
     problem, game = tabulator.problem, tabulator.problem.game
     size = len(game.position)
@@ -30,6 +33,8 @@ def packed_run(tabulator: Tabulator, bound: int, *, may_skew: bool = False) -> R
         return None
     if (ir := problem.ir) is None or (starts := problem.exact_starts) is None:
         return None
+    from grundy.solver.packed.engines import Run, engine_for
+
     engine = engine_for(ir, (bound + 1,) * size, starts, may_skew=may_skew)
     tabulator.is_unpacked = engine is None
     return None if engine is None else Run(engine, game.position, starts)

@@ -1,9 +1,7 @@
 """Compiling a game's kernel, and running it over a box until nothing changes."""
 
-import math
-from collections.abc import Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,25 +12,20 @@ from grundy.limits.fuel import spend
 from grundy.model.ir import IR
 from grundy.native.compiler import COMPILING_PRICE, TIDYING, Compiled
 from grundy.solver.assembly import paid_flags
+from grundy.solver.boxes import Box, volume
 from grundy.solver.cells import BLANK, DRAWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.codegen import CHANGED, MAX_COORDINATE, OVERFLOWED, STALE, Ring, Writer
 from grundy.solver.order import choose_order
 from grundy.solver.stores import slices
 
-__all__ = ["Box", "Sweep", "paced", "volume"]
-
-Box: TypeAlias = tuple[range, ...]
+__all__ = ["Sweep", "paced"]
 
 OWN_KERNEL_CELLS = 1 << 25  # from here on it pays to compile for one size
 PARAMETERS = ("uint8", "int64", "uintp", None, None)
 SMALL_COORDINATE = 1 << 18  # below this, products need no check for overflow
 MAX_PASSES = 2_000
 SECONDS_PER_CALL = 0.05
-
-
-def volume(box: Sequence[range]) -> int:
-    return math.prod(axis.stop - axis.start for axis in box)
 
 
 def paced(count: int, took: float) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,16 +20,17 @@ from grundy.logic.terms import span, var
 from grundy.model.ir import IR
 from grundy.results.outcome import Outcome
 from grundy.rules.states import State, size_of
+from grundy.solver.boxes import Box, least_packed_cells, volume
 from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES, UNKNOWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.depth_first import Search
 from grundy.solver.descent import descended
-from grundy.solver.packed.ahead import least_packed_cells
-from grundy.solver.packed.engines import Run, engine_for
 from grundy.solver.reference import Reference
 from grundy.solver.stores import check_size, count_of, slices
-from grundy.solver.sweep import Box, Sweep, volume
 from grundy.solver.timed import TimedRunner
+
+if TYPE_CHECKING:  # the compiled solvers load only for a table that needs them
+    from grundy.solver.sweep import Sweep
 
 __all__ = [
     "BYTES_PER_SEARCHED_STATE",
@@ -260,6 +261,8 @@ class Tabulator:
         least = least_packed_cells(len(box)) * (1 if self._sweep is None else 16)
         if volume(box) < least or any(axis.start for axis in box) or self.is_unpacked:
             return None
+        from grundy.solver.packed.engines import Run, engine_for
+
         if (engine := engine_for(ir, tuple(map(len, box)), True)) is None:
             self.is_unpacked = True
             return None
@@ -270,6 +273,8 @@ class Tabulator:
     ) -> Codes:
         """Sweep ever wider boxes while that settles more of the wanted cells."""
         if self._sweep is None:
+            from grundy.solver.sweep import Sweep
+
             budget.report(Progress("compiling"))
             self._sweep = Sweep(ir)
         size, side = len(ir.position), max(axis.stop for axis in box[: len(ir.position)])

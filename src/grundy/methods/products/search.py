@@ -21,7 +21,7 @@ from grundy.model.ir import IR
 from grundy.portfolio.evidence import Samples
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
-from grundy.solver.sweep import Box
+from grundy.solver.boxes import Box
 from grundy.solver.tabulator import Tabulator
 
 if TYPE_CHECKING:

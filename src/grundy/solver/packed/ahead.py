@@ -9,14 +9,10 @@ from contextlib import AbstractContextManager, nullcontext
 from grundy.native.compiler import compiling_meanwhile
 from grundy.rules.definition import Game
 from grundy.rules.vocabulary import Sum
+from grundy.solver.boxes import least_packed_cells
 from grundy.solver.packed.row_kernels import run_bits, run_counts
 
-__all__ = ["compiling_ahead", "least_packed_cells"]
-
-
-def least_packed_cells(dimensions: int) -> int:
-    """Return the size of table from which one bit a position pays."""
-    return 1 << 12 if dimensions == 1 else 1 << 19
+__all__ = ["compiling_ahead"]
 
 
 def compiling_ahead(game: Game, bound: int) -> AbstractContextManager[None]:
