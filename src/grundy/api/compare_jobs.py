@@ -42,6 +42,7 @@ class Comparison(Printed):
     outcomes: tuple[Outcome, ...] | None = None
     values: tuple[int, ...] | None = None
     note: str | None = field(default=None, compare=False)
+    trusts: tuple[str, ...] = field(default=(), compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict == "same"
@@ -113,7 +114,8 @@ def comparing(
             for game in (a, b)
         )
         for found in conclusions(pair):
-            make = partial(Comparison, "nim-value" if values else "outcome", games, note=pair.note)
+            kind = "nim-value" if values else "outcome"
+            make = partial(Comparison, kind, games, note=pair.note, trusts=found.trusts)
             if not isinstance(found, Agreement):
                 yield make(
                     "different",
@@ -125,6 +127,6 @@ def comparing(
                     values=found.values,
                 )
             elif found.method:
-                yield make("same", Standing.PROVED, found.scope, found.method)
+                yield make("same", found.standing, found.scope, found.method)
             else:
-                yield make("undecided", Standing.COMPUTED, found.scope, None, found.reason)
+                yield make("undecided", found.standing, found.scope, None, found.reason)

@@ -11,20 +11,25 @@ from grundy.logic.evaluation import Point
 from grundy.logic.terms import Expr, var
 from grundy.rules.vocabulary import State
 
-__all__ = ["Decide", "is_least"]
+__all__ = ["Decide", "comes_before", "is_least"]
 
 Decide = Callable[[Expr, Budget], Point | None]
+
+
+def comes_before(names: tuple[str, ...], position: State) -> Expr:
+    coordinates = [*map(var, names)]
+    measures = [(add(*coordinates), sum(position)), *zip(coordinates[:-1], position, strict=False)]
+    before: Expr = False
+    for measure, value in reversed(measures):
+        before = any_of((gt(value, measure), all_of((eq(measure, value), before))))
+    return before
 
 
 def is_least(
     names: tuple[str, ...], position: State, condition: Expr, decide: Decide, budget: Budget
 ) -> bool:
     """Tell whether the checker finds no solution before a position: by sum, then from the left."""
-    coordinates = [*map(var, names)]
-    measures = [(add(*coordinates), sum(position)), *zip(coordinates[:-1], position, strict=False)]
-    before: Expr = False
-    for measure, value in reversed(measures):
-        before = any_of((gt(value, measure), all_of((eq(measure, value), before))))
+    before = comes_before(names, position)
     with suppress(OutOfTimeError, TooLargeError, NotAutomaticError):
         return decide(all_of((condition, before)), budget.within(budget.seconds / 2)) is None
     return False

@@ -6,7 +6,6 @@ from contextlib import suppress
 from grundy.engine.compare.pairs import Agreement, Difference, Pair
 from grundy.engine.compare.proof_transfer import by_transfer
 from grundy.engine.compare.proved_patterns import Patterns
-from grundy.engine.compare.same_moves import are_written_alike, have_same_options
 from grundy.engine.compare.table_differences import Tables
 from grundy.errors import (
     GrundyError,
@@ -15,9 +14,10 @@ from grundy.errors import (
     TooLargeError,
     TooManyOptionsError,
 )
-from grundy.kernel.argument import GameArgument
+from grundy.kernel.argument import Argument, GameArgument
+from grundy.kernel.arguments.comparisons.same_moves import SameOptionsArgument, SameTextArgument
 from grundy.kernel.deciders import decide
-from grundy.kernel.theorem import Theorem
+from grundy.kernel.theorem import Theorem, check
 from grundy.limits.budget import OutOfTimeError
 from grundy.logic.conditions import all_of, differ, ge
 from grundy.logic.products import UndecidedError
@@ -79,8 +79,8 @@ class _Comparer:
         yield from self._larger_tables(QUICK_SECONDS if len(pair.names) < 6 else 0)
         if isinstance(self.best, Difference):
             yield from self._least_by_table(self.best)
-        elif self._have_same_moves():
-            yield Agreement(pair.scope, SAME_MOVES)
+        elif theorem := self._of_same_moves():
+            yield Agreement.by(theorem, pair.scope, SAME_MOVES)
         yield from self._by_proofs()
         yield self.best  # with the reason
         yield from self._larger_tables(min(TABLE_SECONDS, self.budget.seconds * 0.8))
@@ -106,12 +106,19 @@ class _Comparer:
                 if sum(owners) == 1:
                     pair.lone_start = position, "AB"[owners.index(True)]
 
-    def _have_same_moves(self) -> bool:
+    def _of_same_moves(self) -> Theorem[Argument] | None:
         a, b = self.pair.problems
+        arguments: list[Argument] = []
+        if a.lifted and b.lifted:
+            arguments.append(SameTextArgument(a.lifted, b.lifted))
+        if a.ir and b.ir:
+            arguments.append(SameOptionsArgument(a.ir, b.ir))
+        allowed = self.budget.within(min(MOVE_SECONDS, self.budget.seconds / 8))
         with suppress(*_CANNOT_TELL):
-            allowed = self.budget.within(min(MOVE_SECONDS, self.budget.seconds / 8))
-            return are_written_alike(a, b) or have_same_options(a, b, allowed)
-        return False
+            for argument in arguments:
+                if isinstance(found := check(argument, allowed), Theorem):
+                    return found
+        return None
 
     def _by_proofs(self) -> Iterator[Conclusion]:
         pair = self.pair

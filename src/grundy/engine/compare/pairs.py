@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grundy.errors import GrundyError
 from grundy.kernel.domains import Domain
 from grundy.kernel.scope import scope_of
+from grundy.kernel.theorem import Theorem
 from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
@@ -29,6 +30,12 @@ class Agreement(NamedTuple):
     scope: str
     method: str | None = None
     reason: str | None = None
+    standing: Standing = Standing.COMPUTED
+    trusts: tuple[str, ...] = ()
+
+    @staticmethod
+    def by(theorem: Theorem[Any], scope: str, method: str) -> "Agreement":
+        return Agreement(scope, method, None, theorem.standing, theorem.trusts)
 
 
 class Difference(NamedTuple):
@@ -37,6 +44,7 @@ class Difference(NamedTuple):
     is_least: bool
     outcomes: tuple[Outcome, ...]
     values: tuple[int, ...] | None = None
+    trusts: tuple[str, ...] = ()
 
 
 def renamed_text(text: str, old: Sequence[str], new: Sequence[str]) -> str | None:

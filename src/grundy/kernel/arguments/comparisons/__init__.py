@@ -1,0 +1,1 @@
+"""Arguments that two games never differ, or that they first differ at some position."""
