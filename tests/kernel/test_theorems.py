@@ -175,7 +175,7 @@ def released(name):
         (nim_values.SOUND[0], (3,), [(-1,)]),
         (released("v2_values_with_products"), (3, 1), [(3, 0)]),
         (released("v2_by_pile"), ((1, 2),), [((-1, 2),)]),
-        (heap_folds.SOUND[0], ((2,),), [((-1,),), ((0,),)]),
+        (heap_folds.SOUND[0], ((2,),), [((-1,),)]),
         (row_folds.SOUND[0] | {"parity": 1}, ((1,),), [((-1,),), ((1, 0),)]),
         (word_dfa.SOUND[0], ("a",), [("b",)]),
     ],

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grundy.kernel.cvc5_bridge import solve_with_products
+from grundy.kernel.products_bridge import solve_with_products
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import evaluate
 from grundy.logic.products import Relaxation, UndecidedError

@@ -1,24 +1,21 @@
 """Deciding conditions with cvc5, which the prover does not use."""
 
 import math
-from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import cvc5
 from cvc5 import Kind
 
-from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.budget import Budget
 from grundy.limits.fuel import FUEL, spend
 from grundy.logic.conditions import modulus_of, runs
 from grundy.logic.evaluation import Point
-from grundy.logic.products import UndecidedError, solve_relaxed
 from grundy.logic.residues import has_few_cases, solve_by_cases
-from grundy.logic.sample_points import small_solution
 from grundy.logic.substitution import branches
 from grundy.logic.terms import Expr, Term, is_linear, names_in, subterms, var
 
-__all__ = ["solve_with_cvc5", "solve_with_products"]
+__all__ = ["solve_with_cvc5"]
 
 _KINDS = {
     "not": Kind.NOT,
@@ -40,24 +37,6 @@ FIRST_FUEL = 0.3
 QUESTION_PRICE, STEP_PRICE = 1_000_000, 3_500
 MAX_LIMIT = 1 << 40
 SHARED_MODULUS = 24
-PRODUCT_FUEL = (2.0, 12.0)
-
-
-def solve_with_products(condition: Expr, budget: Budget) -> Point | None:
-    """Return a solution, or None if there surely is none. Raises UndecidedError."""
-
-    def within(fuel: float, relaxed: Expr) -> Point | None:
-        try:
-            return solve_with_cvc5(relaxed, budget.fueled(fuel))
-        except OutOfTimeError:
-            budget.check()
-            raise UndecidedError from None
-
-    if (found := small_solution(condition)) is not None:
-        return found
-    with suppress(UndecidedError):
-        return solve_relaxed(condition, partial(within, PRODUCT_FUEL[0]))
-    return solve_relaxed(condition, partial(within, PRODUCT_FUEL[1]))
 
 
 def solve_with_cvc5(condition: Expr, budget: Budget) -> Point | None:

@@ -66,7 +66,7 @@ def decide_with_products(
     """Like `decide`, but what is not linear is relaxed. Raises UndecidedError."""
     if is_linear(condition):
         return decide(condition, budget, None, signed)
-    from grundy.kernel.cvc5_bridge import solve_with_products
+    from grundy.kernel.products_bridge import solve_with_products
 
     rely_on(CVC5, PRODUCT_FACTS)
     return solve_with_products(condition, budget)

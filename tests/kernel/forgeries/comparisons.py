@@ -1,6 +1,5 @@
 from functools import partial
 
-from grundy.model.ir_json import read_rules
 from kernel.forgeries.nim_values import ITSELF, NIM, PARITY, graphed
 from kernel.forgeries.outcomes import by_parity, named, twins
 from kernel.forgeries.parts import DOWN, JUMP, ODD, Forgery, goto, move, play, rules
@@ -11,6 +10,7 @@ from grundy.kernel.arguments.comparisons.transfer import TransferArgument
 from grundy.kernel.certificate import read_argument
 from grundy.kernel.theorem import confirmed
 from grundy.limits.budget import Budget
+from grundy.model.ir_json import read_rules
 
 
 def game(*moves, **options):

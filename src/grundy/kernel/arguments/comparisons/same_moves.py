@@ -97,4 +97,6 @@ def _by_place(ir: IR) -> IR:
 def _outline(rules: View) -> dict[str, Any]:
     data = (_by_place(rules) if isinstance(rules, IR) else rules).to_json()
     moves = [{*map(json.dumps, mode["moves"])} for mode in data["modes"]]
-    return data | {"position": len(data["position"]), "extras": None, "modes": moves}
+    initial = [*data.get("initial", {}).items()]  # moves give new values in this order
+    unnamed = {"position": len(data["position"]), "extras": None}
+    return data | unnamed | {"initial": initial, "modes": moves}

@@ -112,7 +112,7 @@ class HeapArgument(GameArgument):
         if (place := ir.locate(state)) is None:
             return None
         point = {name: place[1][name] for name in ir.initial}
-        if min(point.values(), default=0) < 0 or min(state[0], default=1) < 1:
+        if min((*point.values(), *state[0]), default=0) < 0:
             return None
         sizes, counts = counted_piles(state[0])
         seen = tuple(int(total_of(it, sizes, counts[None])[0]) for it in proof.view.totals)
