@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from grundy.model.alphabet import Alphabet
     from grundy.model.view import Playable, View
     from grundy.model.views.cut import Cut
-    from grundy.model.views.heaps import Total
+    from grundy.model.views.heaps import Fold
     from grundy.model.views.word import WordRules
 
 __all__ = ["Claim", "LiftedGame", "different_rules"]
@@ -34,7 +34,7 @@ class Claim(Protocol):
     def in_folds(self) -> tuple[Expr, Expr] | None: ...
 
     @property
-    def in_totals(self) -> "tuple[tuple[Expr, Expr], dict[str, Total]] | None": ...
+    def in_totals(self) -> "tuple[tuple[Expr, Expr], dict[str, Fold]] | None": ...
 
     def on_words(self, alphabet: "Alphabet") -> tuple[Expr, Expr] | None: ...
 

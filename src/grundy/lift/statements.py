@@ -45,7 +45,7 @@ from grundy.rules.states import describe
 from grundy.rules.vocabulary import Heaps, Row
 
 if TYPE_CHECKING:
-    from grundy.model.views.heaps import Total
+    from grundy.model.views.heaps import Fold
 
 __all__ = ["Lifted", "Statement"]
 
@@ -226,7 +226,7 @@ class Statement:
         return None
 
     @cached_property
-    def in_totals(self) -> "tuple[Lifted, dict[str, Total]] | None":
+    def in_totals(self) -> "tuple[Lifted, dict[str, Fold]] | None":
         """The statement in named totals of the piles, or of the cells that are not 0."""
         if self.in_folds is None:
             return None

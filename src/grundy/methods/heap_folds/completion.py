@@ -18,7 +18,7 @@ from grundy.kernel.arguments.heap_folds.heap_obligations import (
 from grundy.kernel.arguments.heap_folds.heap_proof import (
     HeapProof,
     NotCountedError,
-    View,
+    Summary,
     some_pile,
 )
 from grundy.kernel.arguments.nim_values.value_proof import eventually
@@ -30,7 +30,7 @@ from grundy.logic.conditions import all_of, any_of, eq, ge, gt, negate
 from grundy.logic.periods import settled
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, Term, is_linear, subterms, var
-from grundy.model.views.heaps import PILE, STAYS, HeapRules, Total, at_pile, of_pile, pick
+from grundy.model.views.heaps import PILE, STAYS, Fold, HeapRules, at_pile, of_pile, pick
 
 __all__ = ["completed", "pile_tests"]
 
@@ -41,8 +41,8 @@ RANKS = ((1, 0), (1, 1), (2, -1), (0, 1), (3, -2), (1, 2))  # a * size + b for e
 def completed(draft: HeapProof, budget: Budget) -> HeapProof:
     """Fill in the view, the facts and the rank for the patterns, or raise NoProofError."""
     try:
-        view = _view(draft.rules, draft.totals)
-        proof = replace(draft, view=view, facts=_true_facts(view, budget))
+        summary = _summary(draft.rules, draft.folds)
+        proof = replace(draft, summary=summary, facts=_true_facts(summary, budget))
         for failure, violation in pattern_violations(proof):
             budget.tick("proving")
             if decide(violation, budget) is not None:
@@ -94,16 +94,16 @@ def pile_tests(rules: HeapRules) -> Iterator[Term]:
                 yield found
 
 
-def _view(rules: HeapRules, totals: Mapping[str, Total]) -> View:
+def _summary(rules: HeapRules, folds: Mapping[str, Fold]) -> Summary:
     """Tell sizes apart wherever some bounded term does; keep each other total as it is."""
-    needed = [*totals.values()]
+    needed = [*folds.values()]
     terms: list[Expr] = [ite(test, 1, 0) for test in pile_tests(rules)]
     for it in itertools.chain(*rules.moves):
-        needed += [Total(kind, (term,)) for kind, own in it.tallies for term in own]
+        needed += [Fold(kind, (term,)) for kind, own in it.tallies for term in own]
         if it.changes != STAYS:
             for way in it.changes:
                 terms += [ite(gt(0, size), 1, 0) for size in way]
-                for _, (term,) in totals.values():
+                for _, (term,) in folds.values():
                     terms += [
                         changed := add(*(of_pile(term, size) for size in way)),
                         sub(changed, term),
@@ -129,27 +129,27 @@ def _view(rules: HeapRules, totals: Mapping[str, Total]) -> View:
         eventually(var(PILE), numbers.ravel() == i, start) for i in range(rows.shape[1])
     )
     further = (it for it in needed if it.kind != "sum" or it.terms[0] not in bounded)
-    return View(classes, tuple(dict.fromkeys(further)))
+    return Summary(classes, tuple(dict.fromkeys(further)))
 
 
-def _true_facts(view: View, budget: Budget) -> Expr:
+def _true_facts(summary: Summary, budget: Budget) -> Expr:
     """Drop candidates until those that are left survive one more pile (Houdini's method)."""
-    facts = [fact for fact in dict.fromkeys(_candidates(view)) if isinstance(fact, Term)]
+    facts = [fact for fact in dict.fromkeys(_candidates(summary)) if isinstance(fact, Term)]
     while True:
         kept = [
             f
             for f in facts
-            if all(decide(b, budget) is None for b in fact_violations(view, all_of(facts), f))
+            if all(decide(b, budget) is None for b in fact_violations(summary, all_of(facts), f))
         ]
         if len(kept) == len(facts):
             return all_of(facts)
         facts = kept
 
 
-def _candidates(view: View) -> Iterator[Expr]:
-    seen = view.unknowns()
-    counts = seen[: len(view.classes)]
-    own = dict(zip(view.further, seen[len(view.classes) :], strict=True))
+def _candidates(summary: Summary) -> Iterator[Expr]:
+    seen = summary.unknowns()
+    counts = seen[: len(summary.classes)]
+    own = dict(zip(summary.further, seen[len(summary.classes) :], strict=True))
     count = add(*counts)
     plain = {kind: x for (kind, (term,)), x in own.items() if term == var(PILE)}
 
@@ -157,7 +157,7 @@ def _candidates(view: View) -> Iterator[Expr]:
         return any_of((negate(test), fact))
 
     for (kind, (term,)), x in own.items():
-        samples = [_values_on(sizes, term) for sizes in view.classes]
+        samples = [_values_on(sizes, term) for sizes in summary.classes]
         lows = [min(s) for s in samples]
         endless = add(*(n for n, s in zip(counts, samples, strict=True) if len(s) > 1))
         least = combine(zip(counts, lows, strict=True))
@@ -173,7 +173,7 @@ def _candidates(view: View) -> Iterator[Expr]:
             if term == var(PILE):
                 present = (
                     all_of((ge(n, 1), substitute(sizes, {PILE: x})))
-                    for n, sizes in zip(counts, view.classes, strict=True)
+                    for n, sizes in zip(counts, summary.classes, strict=True)
                 )
                 yield implies(ge(count, 1), all_of((ge(x, 1), any_of(present))))
             for n, s in zip(counts, samples, strict=True):

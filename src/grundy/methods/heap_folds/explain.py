@@ -17,7 +17,7 @@ from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, names_in, var
 from grundy.methods.heap_folds.pile_cases import Action, actions_of, is_ordered, pile_cases, step_of
 from grundy.model.ir import Goto, Loop, Move
-from grundy.model.views.heaps import PILE, STAYS, Total, of_pile, pick
+from grundy.model.views.heaps import PILE, STAYS, Fold, of_pile, pick
 from grundy.prose.blocks import Block, Heading, Items, code, listed
 from grundy.prose.phrases import (
     AS_PILES,
@@ -49,22 +49,27 @@ class _Piles:
     """Each total has a letter, and so has each picked pile."""
 
     def __init__(self, proof: HeapProof, reasoner: Reasoner) -> None:
-        self.proof, self.view, self.ir, self.reasoner = proof, proof.view, proof.rules.ir, reasoner
-        self.rest, self.modes = self.view.unknowns(), own_modes(self.ir)
+        self.proof, self.summary, self.ir, self.reasoner = (
+            proof,
+            proof.summary,
+            proof.rules.ir,
+            reasoner,
+        )
+        self.rest, self.modes = self.summary.unknowns(), own_modes(self.ir)
         self.taken = [*self.ir.position, *self.ir.extras, *proof.constants]
         most = max(it.picks for moves in proof.rules.moves for it in moves)
         self.picks = [var(self._letter("pqr")) for _ in range(most)]
         self.other = var(self._letter("t"))
         self.has_cases = True
-        self.named: dict[str, Total] = {}
+        self.named: dict[str, Fold] = {}
         self.letters: dict[Expr, Expr] = {}
         used = [
-            it for key, it in proof.totals.items() if any(key in names_in(m) for m in proof.modes)
+            it for key, it in proof.folds.items() if any(key in names_in(m) for m in proof.modes)
         ]
-        for total in (*used, *self.view.totals):
-            if (seen := self.view.total(self.rest, total)) not in self.letters:
-                wanted = {1: "n", var(PILE): _LETTERS[total.kind]}.get(total.terms[0], "abcdefg")
-                self.named[name := self._letter(wanted)] = total
+        for fold in (*used, *self.summary.folds):
+            if (seen := self.summary.fold(self.rest, fold)) not in self.letters:
+                wanted = {1: "n", var(PILE): _LETTERS[fold.kind]}.get(fold.terms[0], "abcdefg")
+                self.named[name := self._letter(wanted)] = fold
                 self.letters[seen] = var(name)
 
     def _letter(self, wanted: str) -> str:
@@ -80,8 +85,8 @@ class _Piles:
                 break
         return substitute(plain, {PILE: pile})
 
-    def _total_text(self, total: Total) -> str:
-        (kind, (term,)), t = total, self.other
+    def _total_text(self, fold: Fold) -> str:
+        (kind, (term,)), t = fold, self.other
         if (
             kind == "sum"
             and isinstance(term, Term)
@@ -100,17 +105,21 @@ class _Piles:
         )
 
     def _lost(self, mode: int) -> Expr:
-        def letter(total: Total) -> Expr:
-            return self.letters[self.view.total(self.rest, total)]
+        def letter(fold: Fold) -> Expr:
+            return self.letters[self.summary.fold(self.rest, fold)]
 
         return self.reasoner.shortened(negate(wins_in(self.proof, self.proof.modes[mode], letter)))
 
     def _others(self, picks: Sequence[Expr], classes: Sequence[int]) -> tuple[Expr, ...]:
         """Return the view of the piles that are not picked; a `max` or `min` of them gets a '."""
         found = []
-        for i, ((kind, (term,)), seen) in enumerate(zip(self.view.totals, self.rest, strict=True)):
+        for i, ((kind, (term,)), seen) in enumerate(
+            zip(self.summary.folds, self.rest, strict=True)
+        ):
             whole, own = self.letters[seen], [substitute(term, {PILE: it}) for it in picks]
-            if i < len(self.view.classes) and all(c < len(self.view.classes) for c in classes):
+            if i < len(self.summary.classes) and all(
+                c < len(self.summary.classes) for c in classes
+            ):
                 own = [classes.count(i)]
             if kind in ("sum", "xor"):
                 found.append(sub(whole, add(*own)) if kind == "sum" else xor_of([whole, *own]))
@@ -119,9 +128,9 @@ class _Piles:
         return tuple(found)
 
     def _pick_text(self, kind: int, pile: Expr, is_first: bool) -> str:
-        how, (term,) = self.view.totals[kind]
-        if kind < len(self.view.classes):
-            sizes = self._sizes(self.view.classes[kind], pile)
+        how, (term,) = self.summary.folds[kind]
+        if kind < len(self.summary.classes):
+            sizes = self._sizes(self.summary.classes[kind], pile)
             return formula(pile if sizes == ge(pile, 1) else sizes)
         own, whole = substitute(term, {PILE: pile}), formula(self.letters[self.rest[kind]])
         if how == "xor":
@@ -136,7 +145,7 @@ class _Piles:
         self, action: Action, *, is_sorted: bool = False
     ) -> tuple[list[str], Expr, list[str]]:
         """Return what to pick and do, what is known then, and the totals that change."""
-        it, picks, classes = action.it, self.picks[: len(action.kinds)], self.view.classes
+        it, picks, classes = action.it, self.picks[: len(action.kinds)], self.summary.classes
         others = self._others(picks, action.kinds)
         step = step_of(self.proof, action, picks, others)
         known = all_of(
@@ -144,7 +153,7 @@ class _Piles:
             for pile, kind in zip(picks, action.kinds, strict=True)
         )
         picked = [self._pick_text(k, picks[i], i == 0) for i, k in enumerate(action.kinds)]
-        for i in (i for i in range(len(picks)) if is_ordered(self.view, action.kinds, i)):
+        for i in (i for i in range(len(picks)) if is_ordered(self.summary, action.kinds, i)):
             rising = self.reasoner.shortened(ge(picks[i], picks[i - 1]), known)
             if is_sorted and rising is not True:
                 picked[i] += f" and {formula(rising)}"
@@ -191,7 +200,7 @@ class _Piles:
             if it.changes[way] != STAYS[0]:
                 t = self.other
                 sizes = any_of(
-                    c for c, w in zip(self.view.classes, action.ways, strict=True) if w == way
+                    c for c, w in zip(self.summary.classes, action.ways, strict=True) if w == way
                 )
                 which = self._sizes(sizes, t)
                 new = [formula(substitute(size, {PILE: t})) for size in it.changes[way]]
@@ -214,15 +223,15 @@ class _Piles:
     def _effects(self, action: Action, step: Step, plain: Plain) -> list[str]:
         """Return what each total of the pattern becomes."""
         found = []
-        for name, total in self.named.items():
+        for name, fold in self.named.items():
             after, picks = None, self.picks[: len(action.kinds)]
-            if total.kind == "sum" and action.it.changes == STAYS:
-                gains = (of_pile(total.terms[0], size) for size in step.added)
-                gone = (of_pile(total.terms[0], size) for size in picks)
+            if fold.kind == "sum" and action.it.changes == STAYS:
+                gains = (of_pile(fold.terms[0], size) for size in step.added)
+                gone = (of_pile(fold.terms[0], size) for size in picks)
                 after = add(var(name), sub(add(*map(plain, gains)), add(*map(plain, gone))))
             else:
                 with suppress(NotCountedError):
-                    after = plain(step.after(total))
+                    after = plain(step.after(fold))
             is_shown = isinstance(action.it.move.target, Goto) and name in self._needed
             text = "?" if after is None else formula(after)
             found.append(text if is_shown else "")
@@ -238,7 +247,7 @@ class _Piles:
             yield AS_PILES
         extras = [code(name) for name in self.ir.extras if name != AGAIN]
         yield f"Only these totals matter{f', beside {listed(extras)}' if extras else ''}:"
-        lines = [f"{code(name)}, {self._total_text(total)}" for name, total in self.named.items()]
+        lines = [f"{code(name)}, {self._total_text(fold)}" for name, fold in self.named.items()]
         extremes = [name for name, it in self.named.items() if it.kind in ("max", "min")]
         lines += (
             f"{code(it + _PRIME)}, the same as {code(it)} without the picked piles"
@@ -274,8 +283,8 @@ class _Piles:
 
     def _without_cases(self) -> Iterator[Block]:
         self.has_cases, kinds = False, []
-        for i, total in enumerate(self.view.totals):
-            if self.picks and (i < len(self.view.classes) or total.kind != "sum"):
+        for i, fold in enumerate(self.summary.folds):
+            if self.picks and (i < len(self.summary.classes) or fold.kind != "sum"):
                 kinds.append(self._pick_text(i, self.picks[0], is_first=True))
         yield (
             "In a won position, try the moves in the table below until one leaves a lost position."
@@ -312,7 +321,7 @@ class _Piles:
                 for action in actions_of(proof, mode):
                     is_mixed |= len(action.it.changes) > 1
                     is_listed = action.order == tuple(sorted(action.order))
-                    if is_listed and all(kind < len(self.view.classes) for kind in action.kinds):
+                    if is_listed and all(kind < len(self.summary.classes) for kind in action.kinds):
                         texts, known, effects = self._described(action)
                         if not self.reasoner.never(known):
                             rows.append([mode_label(self.ir, mode), *texts, *effects])

@@ -13,7 +13,7 @@ from functools import partial
 from typing import NamedTuple
 
 from grundy.kernel.arguments.heap_folds.heap_obligations import Step, uniform_ways, wins_in
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View, Viewed
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, Summarised, Summary
 from grundy.logic.arithmetic import add, sub
 from grundy.logic.conditions import all_of, eq, ge, gt, negate
 from grundy.logic.evaluation import Point, evaluate
@@ -29,7 +29,7 @@ from grundy.methods.heap_folds.pile_samples import (
     total_over,
 )
 from grundy.model.ir import Fault
-from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, pick
+from grundy.model.views.heaps import PILE, Fold, HeapMove, at_pile, pick
 from grundy.prose.reasoner import UNDECIDED, Reasoner
 from grundy.results.outcome import Outcome
 
@@ -60,11 +60,11 @@ class PileCase(NamedTuple):
     action: Action
 
 
-def is_ordered(view: View, kinds: Sequence[int], place: int) -> bool:
-    return place > 0 and kinds[place - 1] == kinds[place] < len(view.classes)
+def is_ordered(summary: Summary, kinds: Sequence[int], place: int) -> bool:
+    return place > 0 and kinds[place - 1] == kinds[place] < len(summary.classes)
 
 
-def step_of(proof: HeapProof, action: Action, picks: Sequence[Expr], rest: Viewed) -> Step:
+def step_of(proof: HeapProof, action: Action, picks: Sequence[Expr], rest: Summarised) -> Step:
     ways = range(len(action.it.changes))
     shares = [
         [n if w == way else 0 for w in ways] for n, way in zip(rest, action.ways, strict=False)
@@ -74,22 +74,24 @@ def step_of(proof: HeapProof, action: Action, picks: Sequence[Expr], rest: Viewe
 
 def actions_of(proof: HeapProof, mode: int) -> Iterator[Action]:
     """Yield the moves that the certificate relies on, with their counters open."""
-    view = proof.view
-    usable = [i for i, it in enumerate(view.totals) if i < len(view.classes) or it.kind != "sum"]
+    summary = proof.summary
+    usable = [
+        i for i, it in enumerate(summary.folds) if i < len(summary.classes) or it.kind != "sum"
+    ]
     for it in (it for it in proof.rules.moves[mode] if not isinstance(it.move.target, Fault)):
         for kinds in itertools.product(usable, repeat=it.picks):
-            is_plain = len({kind for kind in kinds if kind < len(view.classes)}) == len(kinds)
+            is_plain = len({kind for kind in kinds if kind < len(summary.classes)}) == len(kinds)
             orders = [*itertools.permutations(range(it.picks))][: 1 if is_plain else None]
-            for order, ways in itertools.product(orders, uniform_ways(view, it)):
+            for order, ways in itertools.product(orders, uniform_ways(summary, it)):
                 yield Action(it, kinds, order, ways, None if it.move.loops else ())
 
 
 def _with_counters(proof: HeapProof, action: Action) -> Iterator[Action]:
     """Yield the action with some likely amounts, in the picks and the view of the other piles."""
     if len(loops := action.it.move.loops) == 1:
-        rest, picks = proof.view.unknowns(), [var(pick(i)) for i in range(len(action.kinds))]
+        rest, picks = proof.summary.unknowns(), [var(pick(i)) for i in range(len(action.kinds))]
         turns = substitute(loops[0].turns, step_of(proof, action, picks, rest).values)
-        xors = [own for own, it in zip(rest, proof.view.totals, strict=True) if it.kind == "xor"]
+        xors = [own for own, it in zip(rest, proof.summary.folds, strict=True) if it.kind == "xor"]
         for amount in (0, 1, *xors):
             for counter in (amount, sub(sub(turns, 1), amount)):
                 yield action._replace(counters=(counter,))
@@ -105,15 +107,15 @@ class _Finder:
     """Tests are in the `named` totals and the extra state. Sets of samples are bits of an int."""
 
     def __init__(
-        self, proof: HeapProof, mode: int, named: Mapping[str, Total], reasoner: Reasoner
+        self, proof: HeapProof, mode: int, named: Mapping[str, Fold], reasoner: Reasoner
     ) -> None:
-        self.proof, self.view, self.named, self.reasoner = proof, proof.view, named, reasoner
-        self.rest = self.view.unknowns()
-        names = {self.view.total(self.rest, it): var(name) for name, it in named.items()}
+        self.proof, self.summary, self.named, self.reasoner = proof, proof.summary, named, reasoner
+        self.rest = self.summary.unknowns()
+        names = {self.summary.fold(self.rest, it): var(name) for name, it in named.items()}
         self.wins = wins_in(
-            proof, proof.modes[mode], lambda it: names[self.view.total(self.rest, it)]
+            proof, proof.modes[mode], lambda it: names[self.summary.fold(self.rest, it)]
         )
-        counts = [names[count] for count in self.rest[: len(self.view.classes)]]
+        counts = [names[count] for count in self.rest[: len(self.summary.classes)]]
         self.tests = tests_on(self.wins, [*map(var, (*named, *proof.rules.ir.initial))])
         self.nonempty = not proof.rules.ir.misere or ge(add(*counts), 1)
         self.samples = [
@@ -145,17 +147,17 @@ class _Finder:
         pending: list[tuple[list[int], tuple[int, ...]]] = [([], piles)]
         for picks, left in pending:
             if len(picks) == len(kinds):
-                seen = (total_over(it, left) for it in self.view.totals)
+                seen = (total_over(it, left) for it in self.summary.folds)
                 yield dict(zip(map(str, self.rest), seen, strict=True)) | {
                     pick(i): size for i, size in enumerate(picks)
                 }
                 continue
-            total = self.view.totals[kinds[len(picks)]]
-            whole, own = total_over(total, left), partial(at_pile, total.terms[0])
-            fits = [size for size in {*left} if _fits(total.kind, own(size), whole)]
+            fold = self.summary.folds[kinds[len(picks)]]
+            whole, own = total_over(fold, left), partial(at_pile, fold.terms[0])
+            fits = [size for size in {*left} if _fits(fold.kind, own(size), whole)]
             if not fits:
                 yield None
-            least = picks[-1] if is_ordered(self.view, kinds, len(picks)) else 0
+            least = picks[-1] if is_ordered(self.summary, kinds, len(picks)) else 0
             for size in (size for size in fits if size >= least):
                 place = left.index(size)
                 pending.append(([*picks, size], left[:place] + left[place + 1 :]))
@@ -175,27 +177,29 @@ class _Finder:
             )
         return found
 
-    def _seen(self, condition: Expr, viewed: Viewed) -> Expr:
-        totals = {name: self.view.total(viewed, it) for name, it in self.named.items()}
-        return substitute(condition, totals)
+    def _seen(self, condition: Expr, summarised: Summarised) -> Expr:
+        folds = {name: self.summary.fold(summarised, it) for name, it in self.named.items()}
+        return substitute(condition, folds)
 
     def _known(self, condition: Expr, kinds: Sequence[int]) -> Expr:
         """Return what holds of picks and a rest that together are won and meet `condition`."""
-        viewed, known = self.rest, [self.proof.facts]
+        summarised, known = self.rest, [self.proof.facts]
         for i, kind in reversed([*enumerate(kinds)]):
-            size, (how, (term,)) = var(pick(i)), self.view.totals[kind]
-            own, more = substitute(term, {PILE: size}), self.view.plus(viewed, size)
-            fits = {"sum": True, "xor": gt(own, viewed[kind])}.get(how, eq(own, more[kind]))
+            size, (how, (term,)) = var(pick(i)), self.summary.folds[kind]
+            own, more = substitute(term, {PILE: size}), self.summary.plus(summarised, size)
+            fits = {"sum": True, "xor": gt(own, summarised[kind])}.get(how, eq(own, more[kind]))
             known += [ge(size, 1), ge(own, 1), fits]
-            viewed = more
-        return all_of((*known, self._seen(all_of((self.wins, self.nonempty, condition)), viewed)))
+            summarised = more
+        return all_of(
+            (*known, self._seen(all_of((self.wins, self.nonempty, condition)), summarised))
+        )
 
     def _is_proved(self, condition: Expr, action: Action) -> bool:
         kinds = action.kinds
         rising = all_of(
             ge(var(pick(i)), var(pick(i - 1)))
             for i in range(len(kinds))
-            if is_ordered(self.view, kinds, i)
+            if is_ordered(self.summary, kinds, i)
         )
         violations = [
             *((self._known(condition, kinds[:i]), eq(self.rest[k])) for i, k in enumerate(kinds)),
@@ -250,7 +254,7 @@ class _Finder:
 
 
 def pile_cases(
-    proof: HeapProof, mode: int, named: Mapping[str, Total], reasoner: Reasoner
+    proof: HeapProof, mode: int, named: Mapping[str, Fold], reasoner: Reasoner
 ) -> list[PileCase] | None:
     """Return cases of which the first that applies wins, or None. Raises one of UNDECIDED."""
     actions = (one for it in actions_of(proof, mode) for one in _with_counters(proof, it))

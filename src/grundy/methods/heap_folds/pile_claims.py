@@ -31,8 +31,8 @@ def counterexample_in_totals(
     """
     if (stated := stated_as(proof, claim, wheres)) is None:
         return None
-    view, proved = proof.view, substitute(proof.modes[0], proof.rules.ir.initial)
-    least = [some_pile(sizes) or 1 for sizes in view.classes]
+    summary, proved = proof.summary, substitute(proof.modes[0], proof.rules.ir.initial)
+    least = [some_pile(sizes) or 1 for sizes in summary.classes]
     counts = [var(f"_loop_count{i}") for i in range(len(least))]
     free = [var(f"_loop_free{i}") for i in range(FREE_PILES)]
 
@@ -45,13 +45,13 @@ def counterexample_in_totals(
         combined(
             kind, [of_alike(kind, n, at_pile(t, p)) for n, p in zip(counts, least, strict=True)]
         )
-        for kind, (t,) in view.totals
+        for kind, (t,) in summary.folds
     )
     for size in free:
-        seen = view.plus(seen, size)
+        seen = summary.plus(seen, size)
     is_wrong = all_of((stated.starts, differ(stated.wins, proved)))
     bounds = (*map(ge, (*counts, *free)), *(ge(MOST_ALIKE, count) for count in counts))
-    violation = all_of((*bounds, wins_in(stated, is_wrong, lambda it: view.total(seen, it))))
+    violation = all_of((*bounds, wins_in(stated, is_wrong, lambda it: summary.fold(seen, it))))
     whole = add(*free, *map(mul, counts, least))
 
     def solved(most: int | None) -> Point | None:

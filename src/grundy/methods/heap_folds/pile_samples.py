@@ -11,7 +11,7 @@ from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, linear_parts, subterms
 from grundy.model.folds import gathered
-from grundy.model.views.heaps import Total, at_pile
+from grundy.model.views.heaps import Fold, at_pile
 
 __all__ = ["bits", "holds_for_some", "merit", "positions", "tests_on", "total_over"]
 
@@ -34,8 +34,8 @@ def positions(proof: HeapProof) -> Iterator[tuple[tuple[int, ...], Point]]:
 
 
 @cached(1 << 14)
-def total_over(total: Total, piles: tuple[int, ...]) -> int:
-    return gathered(total.kind, (at_pile(total.terms[0], pile) for pile in piles))
+def total_over(fold: Fold, piles: tuple[int, ...]) -> int:
+    return gathered(fold.kind, (at_pile(fold.terms[0], pile) for pile in piles))
 
 
 def holds_for_some(goal: Expr, point: Point) -> bool:
@@ -53,10 +53,10 @@ def _is_sum(form: Expr) -> bool:
     return all(atom.op == "var" for atom in linear_parts(form)[1])
 
 
-def tests_on(wins: Expr, totals: Sequence[Expr]) -> list[Expr]:
+def tests_on(wins: Expr, folds: Sequence[Expr]) -> list[Expr]:
     """Return tests near those of the pattern, and on how small each total is; the short first."""
-    tests = [test for it in totals for n in range(3) for test in (eq(it, n), ge(it, n + 1))]
-    tests += (eq(mod(it, 2)) for it in totals)
+    tests = [test for it in folds for n in range(3) for test in (eq(it, n), ge(it, n + 1))]
+    tests += (eq(mod(it, 2)) for it in folds)
     for term in subterms(wins):
         if by := modulus_of(term):
             tests += (eq(mod(term.args[0], by), rest) for rest in range(min(by, 12)))

@@ -12,10 +12,10 @@ from grundy.kernel.arguments.heap_folds.argument import HeapArgument
 from grundy.kernel.arguments.heap_folds.heap_obligations import Step, uniform_shares, uniform_ways
 from grundy.kernel.arguments.heap_folds.heap_proof import (
     HeapProof,
-    View,
-    Viewed,
+    Summarised,
+    Summary,
     counted_piles,
-    total_of,
+    fold_of,
 )
 from grundy.kernel.theorem import Flaw
 from grundy.lift.problem import Problem
@@ -64,12 +64,14 @@ class HeapsProved(Proved[HeapArgument]):
 class _Piles:
     """Real piles, kept as their different sizes and how many there are of each."""
 
-    def __init__(self, view: View, piles: Sequence[int]) -> None:
-        self.view = view
+    def __init__(self, summary: Summary, piles: Sequence[int]) -> None:
+        self.summary = summary
         self.sizes, self.counts = counted_piles(piles)
 
     def seen(self) -> tuple[int, ...]:
-        return tuple(int(total_of(it, self.sizes, self.counts[None])[0]) for it in self.view.totals)
+        return tuple(
+            int(fold_of(it, self.sizes, self.counts[None])[0]) for it in self.summary.folds
+        )
 
     def picks(self, count: int) -> Iterator[list[int]]:
         """Yield piles that the proof may use; meanwhile they are taken out."""
@@ -77,9 +79,9 @@ class _Piles:
             yield []
             return
         for i, ((kind, (term,)), whole) in enumerate(
-            zip(self.view.totals, self.seen(), strict=True)
+            zip(self.summary.folds, self.seen(), strict=True)
         ):
-            if whole and (i < len(self.view.classes) or kind != "sum"):
+            if whole and (i < len(self.summary.classes) or kind != "sum"):
                 own = values(term, {PILE: self.sizes})
                 fits = (
                     own > 0
@@ -97,20 +99,20 @@ class _Piles:
         """Return the piles, and for each the way of its class."""
         chosen = sum(
             way * holds(sizes, {PILE: self.sizes})
-            for way, sizes in zip(ways, self.view.classes, strict=True)
+            for way, sizes in zip(ways, self.summary.classes, strict=True)
         )
         return np.repeat(self.sizes, self.counts).tolist(), np.repeat(chosen, self.counts).tolist()
 
 
 def _heap_move(proof: HeapProof, state: State, budget: Budget) -> Option | None:
-    view, rules, piles = proof.view, proof.rules, _Piles(proof.view, state[0])
+    summary, rules, piles = proof.summary, proof.rules, _Piles(proof.summary, state[0])
     mode, point = rules.ir.locate(state) or (0, {})
     extras = {name: point[name] for name in rules.ir.initial}
     for it in (it for it in rules.moves[mode] if not isinstance(it.move.target, Fault)):
         for picked in piles.picks(it.picks):
             rest = piles.seen()
             for order, ways in itertools.product(
-                itertools.permutations(picked), uniform_ways(view, it)
+                itertools.permutations(picked), uniform_ways(summary, it)
             ):
                 if (seen := _winning(proof, it, order, rest, ways, extras, budget)) is not None:
                     option = rules.option(it, seen, *piles.listed(ways), state[0])
@@ -130,13 +132,13 @@ def _winning(
 ) -> Point | None:
     """Return the values of all that a move sees, if some counters make it win."""
 
-    def step(picks: Sequence[Expr], rest: Viewed) -> Step:
+    def step(picks: Sequence[Expr], rest: Summarised) -> Step:
         return Step(proof, it, picks, rest, uniform_shares(it, rest, ways))
 
     known = {
         name: evaluate(value, {}) for name, value in step(picks, tuple(rest)).values.items()
     } | dict(extras)
-    unknowns = [var(f"_loop_given{i}") for i in range(len(picks))], proof.view.unknowns()
+    unknowns = [var(f"_loop_given{i}") for i in range(len(picks))], proof.summary.unknowns()
     given = dict(zip(map(str, itertools.chain(*unknowns)), (*picks, *rest), strict=True))
     given.update(extras)
     general = step(*unknowns)

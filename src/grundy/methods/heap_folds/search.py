@@ -11,7 +11,7 @@ from grundy.kernel.arguments.heap_folds.argument import HeapArgument, stated_as
 from grundy.kernel.arguments.heap_folds.heap_obligations import (
     misstated,
 )
-from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, View
+from grundy.kernel.arguments.heap_folds.heap_proof import HeapProof, Summary
 from grundy.kernel.deciders import decide
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
@@ -21,7 +21,7 @@ from grundy.logic.terms import Expr
 from grundy.methods.heap_folds.completion import completed, pile_tests
 from grundy.methods.heap_folds.fold_guesses import PileTable, patterns_in_totals
 from grundy.methods.heap_folds.play import HeapsProved
-from grundy.model.views.heaps import HeapRules, Total
+from grundy.model.views.heaps import Fold, HeapRules
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
@@ -91,16 +91,16 @@ class HeapSearch(Search):
         )
         if self._steps == 0 or len(solved) > before:
             self.failure = NoPatternError(NO_PATTERN)
-            for totals, patterns in self._guesses(budget):
+            for folds, patterns in self._guesses(budget):
                 try:
-                    return HeapsProved(goal.theorem(self._argument(totals, patterns, budget)))
+                    return HeapsProved(goal.theorem(self._argument(folds, patterns, budget)))
                 except NoProofError as error:
                     self.failure = error
         self._steps += 1
         self.is_spent = self._steps == len(TABLE_SHARES)
         return None
 
-    def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Total], Sequence[Expr]]]:
+    def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Fold], Sequence[Expr]]]:
         goal, ir = self.goal, self.rules.ir
         tables = _pile_tables(self._tabled.tabulator, self.rules)
         claimed = goal.claim.in_totals if goal.claim and self._steps == 0 else None
@@ -117,7 +117,7 @@ class HeapSearch(Search):
             yield claim
 
     def _argument(
-        self, totals: Mapping[str, Total], patterns: Sequence[Expr], budget: Budget
+        self, folds: Mapping[str, Fold], patterns: Sequence[Expr], budget: Budget
     ) -> HeapArgument:
         """Return a whole argument, which states the claim if that is right."""
         game, claim, wins = (
@@ -126,10 +126,10 @@ class HeapSearch(Search):
             substitute(patterns[0], self.rules.ir.initial),
         )
         about = game.name, game.constants_text, self.rules
-        draft = HeapProof(*about, View((), ()), True, totals, tuple(patterns), 0, {}, wins)
+        draft = HeapProof(*about, Summary((), ()), True, folds, tuple(patterns), 0, {}, wins)
         stated = stated_as(draft, claim, self.goal.problem.wheres) if claim else None
         if stated is None:
             return HeapArgument(completed(draft, budget))
-        proof = completed(replace(draft, totals=stated.totals), budget)
+        proof = completed(replace(draft, folds=stated.folds), budget)
         stated = replace(proof, wins=stated.wins, starts=stated.starts)
         return HeapArgument(stated if decide(misstated(stated), budget) is None else proof)

@@ -44,18 +44,18 @@ def _argument(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
             f"its cell less the cell before{less} (at place 1, the cell"
             f"{f' less {order.least}' if order.least else ''})"
         )
-    share = (
+    summand = (
         what if pattern.term == var("x") else f"{formula(pattern.term)}, with {code('x')} as {what}"
     )
     witness = f"is not a multiple of {modulus}" if modulus else "has the highest bit of the total"
-    total = f"the sum of the shares, modulo {modulus}" if modulus else "the xor of the shares"
+    fold = f"the sum of the shares, modulo {modulus}" if modulus else "the xor of the shares"
     side = {0: "at that place", 1: "one place to its right", -1: "one place to its left"}
     yield Heading("Strategy")
     yield Items(
         [
             f"Count places from 1. Look at {_PLACES[pattern.places]}. The share of such a place "
-            f"{code('i')} is {share}.",
-            f"The total is {total}. If it is 0, you lose.",
+            f"{code('i')} is {summand}.",
+            f"The total is {fold}. If it is 0, you lose.",
             f"Otherwise find a share that {witness}. Move {side[proof.shift]}, so that the total "
             "becomes 0.",
         ],
@@ -132,8 +132,8 @@ def _move_row(it: RowMove, reasoner: Reasoner) -> list[str] | None:
 
 def _example(proof: RowProof, reasoner: Reasoner) -> Iterator[Block]:
     def described(pattern: RowPattern, cells: tuple[int, ...]) -> str:
-        shares = ", ".join(str(share) for _, share in sorted(pattern.shares(cells).items()))
-        return f"{code(cells)} has the shares {shares} and the total {pattern.total(cells)}"
+        summands = ", ".join(str(summand) for _, summand in sorted(pattern.summands(cells).items()))
+        return f"{code(cells)} has the shares {summands} and the total {pattern.fold(cells)}"
 
     rows = itertools.combinations((2, 3, 6, 8, 13, 15, 19), 4 if proof.parity == 0 else 5)
     with suppress(*UNDECIDED):

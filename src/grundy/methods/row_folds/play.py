@@ -3,7 +3,7 @@
 from grundy.automata.decider import decider_for
 from grundy.automata.numeration import BINARY
 from grundy.kernel.arguments.row_folds.argument import RowArgument
-from grundy.kernel.arguments.row_folds.row_obligations import SEEN, TOTAL, WITNESS, mends
+from grundy.kernel.arguments.row_folds.row_obligations import FOLD, SEEN, WITNESS, cancels
 from grundy.kernel.arguments.row_folds.row_proof import RowProof
 from grundy.limits.budget import Budget
 from grundy.model.ir import Fault, Goto
@@ -20,16 +20,16 @@ def row_move(proof: RowProof, state: State, budget: Budget) -> Option | None:
         return None
     cells, modes, mode = state[0], proof.rules.modes, proof.rules.mode_of(state)
     assert mode is not None
-    total = proof.pattern.total(cells)
+    fold = proof.pattern.fold(cells)
     modulus = proof.pattern.modulus
     witness = next(
         place
-        for place, share in proof.pattern.shares(cells).items()
-        if (share % modulus if modulus else share ^ total < share)
+        for place, summand in proof.pattern.summands(cells).items()
+        if (summand % modulus if modulus else summand ^ fold < summand)
     )
-    given = {LENGTH: len(cells), WITNESS: witness, TOTAL: total, **window(cells, witness, SEEN)}
+    given = {LENGTH: len(cells), WITNESS: witness, FOLD: fold, **window(cells, witness, SEEN)}
     for it in (it for it in mode.moves if isinstance(it.move.target, Goto)):
-        if (found := decider_for(BINARY, budget).solve(mends(proof, it), given)) is not None:
+        if (found := decider_for(BINARY, budget).solve(cancels(proof, it), given)) is not None:
             counters = {counter: found.get(counter, 0) for counter, _ in it.move.loops}
             seen = {LENGTH: len(cells), **window(cells, witness + proof.shift)}
             option = it.option(cells, {**seen, **counters}, modes)

@@ -20,8 +20,8 @@ def plan_of(argument: RowArgument) -> Plan:
     gap = sub(x, add(var("before"), order.step)) if order else x
     place = add(sub(var("size"), i), 1) if places.endswith("right") else i
     is_chosen = places == "all" or eq(mod(place, 2), int(places.startswith("odd")))
-    share = ite(is_chosen, substitute(term, {"x": gap if has_gaps else x}), 0)
-    totals = [Gathering("total", "sum" if modulus else "xor", speller.text(share, names))]
+    summand = ite(is_chosen, substitute(term, {"x": gap if has_gaps else x}), 0)
+    totals = [Gathering("total", "sum" if modulus else "xor", speller.text(summand, names))]
     if order:
         totals.append(Gathering("disorder", "sum", speller.text(ite(gt(0, gap), 1, 0), names)))
     covered = ["disorder == 0"] if order else []

@@ -32,5 +32,5 @@ def row_patterns(wins: Mapping[tuple[int, ...], bool]) -> Iterator[RowPattern]:
     for term, order in itertools.product(terms, (None, *orders_of(wins))):
         for places, modulus in itertools.product(PLACES, MODULI):
             pattern = RowPattern(term, places, modulus, order)
-            if all(bool(pattern.total(row)) == wins[row] for row in rows):
+            if all(bool(pattern.fold(row)) == wins[row] for row in rows):
                 yield pattern

@@ -73,7 +73,7 @@ def conjectured_fold(goal: Goal) -> Conjecture | None:
 
 
 def _outcome(pattern: RowPattern, position: State) -> Outcome:
-    return Outcome.WIN if pattern.total(position[0]) else Outcome.LOSS
+    return Outcome.WIN if pattern.fold(position[0]) else Outcome.LOSS
 
 
 class RowProved(Proved[RowArgument]):

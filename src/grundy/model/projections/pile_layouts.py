@@ -16,7 +16,7 @@ from grundy.logic.substitution import branches, rebuilt, slope, substitute
 from grundy.logic.terms import Expr, Term, free_subterms, linear_parts, names_in, var
 from grundy.model.folds import combined
 from grundy.model.sequences import SIZE
-from grundy.model.views.heaps import PILE, Total, pick, tally
+from grundy.model.views.heaps import PILE, Fold, pick, tally
 
 __all__ = ["AT_PLACE", "Layout", "UnevenError", "is_outside", "layouts"]
 
@@ -38,7 +38,7 @@ class Layout:
     def __init__(self, is_open: Sequence[bool], ways: int) -> None:
         self.picks, self.ways = len(is_open) - 1, ways
         self.gaps: list[Expr] = [var(f"{_GAP}{i}") if flag else 0 for i, flag in enumerate(is_open)]
-        self.tallies: dict[Total, str] = {}
+        self.tallies: dict[Fold, str] = {}
         self.choices: dict[int, str] = {}  # the counter that stands for a picked pile's own choice
 
     def place(self, number: int) -> Expr:
@@ -51,9 +51,9 @@ class Layout:
     def tally(self, kind: str, terms: Sequence[Expr]) -> Expr:
         if not any(isinstance(gap, Term) for gap in self.gaps) or all(term == 0 for term in terms):
             return 0
-        return self._named(Total(kind, tuple(terms)))
+        return self._named(Fold(kind, tuple(terms)))
 
-    def _named(self, total: Total) -> Term:
+    def _named(self, total: Fold) -> Term:
         return var(self.tallies.setdefault(total, tally(len(self.tallies))))
 
     @property
@@ -63,7 +63,7 @@ class Layout:
         tests = [ge(high, low) for low, high in itertools.pairwise(picks)]
         opened = [i for i, gap in enumerate(self.gaps) if isinstance(gap, Term)]
         if not opened:
-            others = self._named(Total("sum", (1,) * self.ways))
+            others = self._named(Fold("sum", (1,) * self.ways))
             return all_of((*tests, eq(others)))
         if opened[0] > 0:
             least = self.tally("min", own)

@@ -20,7 +20,7 @@ from grundy.model.model import Model
 from grundy.model.projections.pile_layouts import AT_PLACE, Layout, UnevenError, is_outside, layouts
 from grundy.model.projections.to_row import placed
 from grundy.model.sequences import SIZE, Array, Run, runs_of, sequence, within
-from grundy.model.views.heaps import STAYS, HeapMove, HeapRules, Total, at_pile, pick
+from grundy.model.views.heaps import STAYS, Fold, HeapMove, HeapRules, at_pile, pick
 from grundy.model.views.row import PLACE
 
 __all__ = ["heap_view", "in_totals"]
@@ -49,7 +49,7 @@ def heap_view(model: Model) -> HeapRules:
     return HeapRules(replace(model.ir, modes=tuple(modes)), tuple(found), is_row)
 
 
-def in_totals(terms: Sequence[Expr], *, is_row: bool) -> tuple[list[Expr], dict[str, Total]] | None:
+def in_totals(terms: Sequence[Expr], *, is_row: bool) -> tuple[list[Expr], dict[str, Fold]] | None:
     """Return terms about all the piles in named totals, if they depend on nothing else."""
     layout = Layout([True], 1)
     with suppress(UnevenError):
@@ -253,7 +253,7 @@ class _Draft:
         }
         used = {name for term in (*move.terms, *added) for name in names_in(term)}
         tallies = tuple(
-            it if name in used else Total("sum", (0,) * self.ways)
+            it if name in used else Fold("sum", (0,) * self.ways)
             for it, name in layout.tallies.items()
         )
         added = [substitute(term, renamed) for term in added]

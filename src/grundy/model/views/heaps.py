@@ -25,9 +25,9 @@ from grundy.rules.vocabulary import End, State
 __all__ = [
     "PILE",
     "STAYS",
+    "Fold",
     "HeapMove",
     "HeapRules",
-    "Total",
     "at_pile",
     "of_pile",
     "pick",
@@ -60,7 +60,7 @@ def of_pile(term: Expr, size: Expr) -> Expr:
     return value if at_pile(term, 0) == 0 else ite(ge(size, 1), value, 0)
 
 
-class Total(NamedTuple):
+class Fold(NamedTuple):
     """Gathers a term in PILE over piles. In a move there is a term for each way of changing."""
 
     kind: str
@@ -78,7 +78,7 @@ class HeapMove:
     picks: int
     added: tuple[Expr, ...]
     changes: tuple[tuple[Expr, ...], ...] = STAYS
-    tallies: tuple[Total, ...] = ()
+    tallies: tuple[Fold, ...] = ()
 
     @property
     def lone_pick(self) -> str | None:
@@ -191,13 +191,13 @@ def _in_places(row: Sequence[int], olds: Sequence[int], news: Sequence[int]) -> 
     return tuple(waiting[cell].pop() if cell else 0 for cell in row)
 
 
-def total_json(total: Total) -> dict[str, Any]:
+def total_json(total: Fold) -> dict[str, Any]:
     return {"kind": total.kind, "of": shown(total.terms)}
 
 
-def read_total(part: Part, ways: int = 1) -> Total:
+def read_total(part: Part, ways: int = 1) -> Fold:
     part["kind"].require(part["kind"].value in KINDS, " or ".join(KINDS))
-    return Total(part["kind"].value, part["of"].sized(ways).terms([PILE]))
+    return Fold(part["kind"].value, part["of"].sized(ways).terms([PILE]))
 
 
 def _seen_by(piles: Part) -> list[str]:

@@ -18,8 +18,8 @@ from grundy.kernel.arguments.heap_folds.heap_proof import (
     HeapProof,
     NotCountedError,
     counted_piles,
+    fold_of,
     some_pile,
-    total_of,
 )
 from grundy.kernel.domains import Domain
 from grundy.kernel.envelope import envelope
@@ -85,14 +85,14 @@ class HeapArgument(GameArgument):
             yield Obligation("counted", True)
 
     def _violations(self) -> Iterator[tuple[str, Expr]]:
-        proof, view, ir = self.proof, self.proof.view, self.proof.rules.ir
-        members = add(*(ite(sizes, 1, 0) for sizes in view.classes))
+        proof, summary, ir = self.proof, self.proof.summary, self.proof.rules.ir
+        members = add(*(ite(sizes, 1, 0) for sizes in summary.classes))
         yield "classes", some_pile(ne(members, 1)) is not None
-        folded = (total.terms[0] for total in view.further)
+        folded = (fold.terms[0] for fold in summary.further)
         terms = [proof.rank, *folded, *proof.weights.values(), *ir.initial.values()]
         yield "natural-terms", any(some_pile(gt(0, term)) is not None for term in terms)
         yield "no-blocking", ir.blocking > 1
-        of_none, of_more = fact_violations(view, proof.facts, proof.facts)
+        of_none, of_more = fact_violations(summary, proof.facts, proof.facts)
         yield "facts-of-none", of_none
         yield "facts-of-more", of_more
         yield from progress_violations(proof)
@@ -115,9 +115,9 @@ class HeapArgument(GameArgument):
         if min((*point.values(), *state[0]), default=0) < 0:
             return None
         sizes, counts = counted_piles(state[0])
-        seen = tuple(int(total_of(it, sizes, counts[None])[0]) for it in proof.view.totals)
-        for name in names_in(proof.modes[place[0]]) & proof.totals.keys():
-            point[name] = evaluate(proof.view.total(seen, proof.totals[name]), {})
+        seen = tuple(int(fold_of(it, sizes, counts[None])[0]) for it in proof.summary.folds)
+        for name in names_in(proof.modes[place[0]]) & proof.folds.keys():
+            point[name] = evaluate(proof.summary.fold(seen, proof.folds[name]), {})
         return Outcome.WIN if evaluate(proof.modes[place[0]], point) else Outcome.LOSS
 
     def mismatch(self, game: LiftedGame) -> str | None:
@@ -143,19 +143,19 @@ def stated_as(proof: HeapProof, claim: Claim, wheres: Sequence[Claim]) -> HeapPr
 
     A `where` that is not in folds is left out, so more positions are covered.
     """
-    totals = dict(proof.totals)
+    folds = dict(proof.folds)
 
     def adopted(statement: Claim) -> list[Expr] | None:
-        """Return its term and its doubt, in the names of `totals`."""
+        """Return its term and its doubt, in the names of `folds`."""
         if statement.in_totals is None:
             return None
         terms, own = statement.in_totals
-        for total in own.values():
-            if total not in totals.values():
-                free = (f"_loop_stated{number}" for number in itertools.count(len(totals)))
-                totals[next(name for name in free if name not in totals)] = total
-        names = {total: name for name, total in totals.items()}
-        renamed = {old: var(names[total]) for old, total in own.items()}
+        for fold in own.values():
+            if fold not in folds.values():
+                free = (f"_loop_stated{number}" for number in itertools.count(len(folds)))
+                folds[next(name for name in free if name not in folds)] = fold
+        names = {fold: name for name, fold in folds.items()}
+        renamed = {old: var(names[fold]) for old, fold in own.items()}
         return [substitute(term, renamed) for term in terms]
 
     if (claimed := adopted(claim)) is None:
@@ -163,4 +163,4 @@ def stated_as(proof: HeapProof, claim: Claim, wheres: Sequence[Claim]) -> HeapPr
     starts = all_of(any_of(found) for where in wheres if (found := adopted(where)))
     proved = substitute(proof.modes[0], proof.rules.ir.initial)
     wins = choose(claimed[1], negate(proved), claimed[0])  # a doubt counts against it
-    return replace(proof, totals=totals, wins=wins, starts=starts)
+    return replace(proof, folds=folds, wins=wins, starts=starts)

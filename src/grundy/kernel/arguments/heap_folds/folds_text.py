@@ -1,4 +1,4 @@
-"""Conditions on totals of the piles, as the Python that a person would write."""
+"""Conditions on folds of the piles, as the Python that a person would write."""
 
 from collections.abc import Collection, Mapping
 
@@ -7,15 +7,15 @@ from grundy.logic.periods import least_solution
 from grundy.logic.substitution import rebuilt, replace, substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, is_linear, subterms, var
-from grundy.model.views.heaps import PILE, Total
+from grundy.model.views.heaps import PILE, Fold
 
-__all__ = ["totals_text"]
+__all__ = ["folds_text"]
 
 
-def totals_text(condition: Expr, totals: Mapping[str, Total], piles: str) -> str:
+def folds_text(condition: Expr, folds: Mapping[str, Fold], piles: str) -> str:
     name = "p" if piles != "p" else "q"
-    own = {key: substitute(it.terms[0], {PILE: var(name)}) for key, it in totals.items()}
-    named = {key: var(_total_text(it.kind, own[key], name, piles)) for key, it in totals.items()}
+    own = {key: substitute(it.terms[0], {PILE: var(name)}) for key, it in folds.items()}
+    named = {key: var(_fold_text(it.kind, own[key], name, piles)) for key, it in folds.items()}
 
     naturals = [var(key) for key, term in own.items() if term == var(name) or ge(term) is True]
 
@@ -24,7 +24,7 @@ def totals_text(condition: Expr, totals: Mapping[str, Total], piles: str) -> str
         if not isinstance(test, Term) or len(test.names) > 1:
             return None
         [key] = test.names
-        if var(key) not in naturals or totals[key].kind == "xor" or own[key] in (1, var(name)):
+        if var(key) not in naturals or folds[key].kind == "xor" or own[key] in (1, var(name)):
             return None
         return ne(own[key]) if _says_positive(test, key) is is_positive else None
 
@@ -66,7 +66,7 @@ def _says_positive(test: Expr, name: str) -> bool | None:
 
 
 def _opened(condition: Expr, naturals: Collection[Expr]) -> Expr:
-    """Say of each total apart what is said of their `min` or `max` being positive."""
+    """Say of each fold apart what is said of their `min` or `max` being positive."""
     if not isinstance(condition, Term):
         return condition
     if condition.op in ("and", "or"):
@@ -89,12 +89,14 @@ def _equivalence(condition: Term) -> tuple[Expr, ...] | None:
     return both if len(both) == 2 and {*map(negate, both)} == {*neither} else None
 
 
-def _total_text(kind: str, term: Expr, name: str, piles: str) -> str:
+def _fold_text(kind: str, term: Expr, name: str, piles: str) -> str:
     if (kind, term) == ("sum", 1):
         return f"len({piles})"
     is_count = isinstance(term, Term) and term.op == "ite" and term.args[1:] == (1, 0)
     shown = show(term.args[0] if isinstance(term, Term) and is_count else term)
-    each = f"{shown} for {name} in {piles}" + f" if ({shown}) > 0" * (kind == "min")
+    each = f"{shown} for {name} in {piles}"
+    if kind == "min":
+        each += f" if ({shown}) > 0"
     if kind == "sum":
         return f"sum({piles if shown == name else each})"
     each = piles if shown == name else f"({each})"

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from grundy.kernel.arguments.heap_folds.heap_proof import COUNTERS, HeapProof, View
+from grundy.kernel.arguments.heap_folds.heap_proof import COUNTERS, HeapProof, Summary
 from grundy.kernel.envelope import read_constants
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr
@@ -17,10 +17,10 @@ __all__ = ["read_totals", "totals_json"]
 def totals_json(proof: HeapProof) -> dict[str, Any]:
     return {
         "wins": show(proof.wins),
-        "totals": {name: total_json(total) for name, total in proof.totals.items()},
+        "totals": {name: total_json(fold) for name, fold in proof.folds.items()},
         "modes": shown(proof.modes),
-        "classes": shown(proof.view.classes),
-        "further": [*map(total_json, proof.view.further)],
+        "classes": shown(proof.summary.classes),
+        "further": [*map(total_json, proof.summary.further)],
         "facts": show(proof.facts),
         "ranking": {"pile": show(proof.rank), "extras": dict(proof.weights)},
     }
@@ -34,7 +34,7 @@ def read_totals(top: Part) -> HeapProof:
         all(re.fullmatch(r"_loop_(total|stated|tally)\d+", name) for name in names),
         "named _loop_total0 and so on",
     )
-    view = View(
+    summary = Summary(
         tuple(part.condition([PILE]) for part in top["classes"]),
         tuple(map(read_total, top["further"])),
     )
@@ -45,9 +45,9 @@ def read_totals(top: Part) -> HeapProof:
         game=top["game"].of(str),
         constants=constants,
         rules=rules,
-        view=view,
-        facts=top["facts"].condition([*map(str, view.unknowns())]),
-        totals={name: read_total(top["totals"][name]) for name in names},
+        summary=summary,
+        facts=top["facts"].condition([*map(str, summary.unknowns())]),
+        folds={name: read_total(top["totals"][name]) for name in names},
         modes=modes,
         rank=top["ranking"]["pile"].term([PILE]),
         weights={name: top["ranking"]["extras"][name].of(int) for name in rules.ir.initial},

@@ -9,8 +9,8 @@ from grundy.errors import TooLargeError
 from grundy.kernel.arguments.heap_folds.heap_proof import (
     HeapProof,
     NotCountedError,
-    View,
-    Viewed,
+    Summarised,
+    Summary,
     some_pile,
 )
 from grundy.logic.arithmetic import add, ite, mul, sub
@@ -20,7 +20,7 @@ from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
 from grundy.model.folds import combined
 from grundy.model.ir import Fault, Goto
-from grundy.model.views.heaps import PILE, HeapMove, Total, at_pile, of_pile, pick, tally
+from grundy.model.views.heaps import PILE, Fold, HeapMove, at_pile, of_pile, pick, tally
 from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import LEFT_BY
 
@@ -39,36 +39,36 @@ MAX_UNIFORM = 512
 Shares = Sequence[Sequence[Expr]]
 
 
-def _known(view: View, facts: Expr, viewed: Viewed) -> Expr:
-    values = dict(zip(map(str, view.unknowns()), viewed, strict=True))
-    return all_of((*map(ge, viewed), substitute(facts, values)))
+def _known(summary: Summary, facts: Expr, summarised: Summarised) -> Expr:
+    values = dict(zip(map(str, summary.unknowns()), summarised, strict=True))
+    return all_of((*map(ge, summarised), substitute(facts, values)))
 
 
-def fact_violations(view: View, facts: Expr, fact: Expr) -> list[Expr]:
+def fact_violations(summary: Summary, facts: Expr, fact: Expr) -> list[Expr]:
     """Return where `fact` fails for no piles, or for one pile more than `facts` holds of."""
-    rest, size = view.unknowns(), var(PILE)
-    after = substitute(fact, dict(zip(map(str, rest), view.plus(rest, size), strict=True)))
+    rest, size = summary.unknowns(), var(PILE)
+    after = substitute(fact, dict(zip(map(str, rest), summary.plus(rest, size), strict=True)))
     return [
-        negate(_known(view, fact, (0,) * len(rest))),
-        all_of((_known(view, facts, rest), ge(size, 1), negate(after))),
+        negate(_known(summary, fact, (0,) * len(rest))),
+        all_of((_known(summary, facts, rest), ge(size, 1), negate(after))),
     ]
 
 
-def wins_in(proof: HeapProof, condition: Expr, total: Callable[[Total], Expr]) -> Expr:
+def wins_in(proof: HeapProof, condition: Expr, fold: Callable[[Fold], Expr]) -> Expr:
     names = names_in(condition)
     return substitute(
-        condition, {name: total(it) for name, it in proof.totals.items() if name in names}
+        condition, {name: fold(it) for name, it in proof.folds.items() if name in names}
     )
 
 
 def misstated(proof: HeapProof) -> Expr:
-    view, proved = proof.view, substitute(proof.modes[0], proof.rules.ir.initial)
+    summary, proved = proof.summary, substitute(proof.modes[0], proof.rules.ir.initial)
     violation = all_of((proof.starts, differ(proof.wins, proved)))
-    whole = view.unknowns()
+    whole = summary.unknowns()
     return all_of(
         (
-            _known(view, proof.facts, whole),
-            wins_in(proof, violation, lambda it: view.total(whole, it)),
+            _known(summary, proof.facts, whole),
+            wins_in(proof, violation, lambda it: summary.fold(whole, it)),
         )
     )
 
@@ -77,29 +77,32 @@ class Step:
     """One move from picked piles and a rest, whose piles change by `shares`."""
 
     def __init__(
-        self, proof: HeapProof, it: HeapMove, picks: Sequence[Expr], rest: Viewed, shares: Shares
+        self,
+        proof: HeapProof,
+        it: HeapMove,
+        picks: Sequence[Expr],
+        rest: Summarised,
+        shares: Shares,
     ) -> None:
         self.proof, self.it, self.rest, self.shares = proof, it, rest, shares
         self.values = {pick(i): size for i, size in enumerate(picks)}
         self.values |= {
-            tally(i): proof.view.total(rest, total, shares) for i, total in enumerate(it.tallies)
+            tally(i): proof.summary.fold(rest, fold, shares) for i, fold in enumerate(it.tallies)
         }
         self.is_legal = substitute(it.move.is_legal, self.values)
         self.added = [substitute(term, self.values) for term in it.added]
 
-    def of_changed(self, total: Total) -> Total:
-        kind, (term,) = total
+    def of_changed(self, fold: Fold) -> Fold:
+        kind, (term,) = fold
         each = (
             combined(kind, [term if size == var(PILE) else of_pile(term, size) for size in way])
             for way in self.it.changes
         )
-        return Total(kind, tuple(each))
+        return Fold(kind, tuple(each))
 
-    def after(self, total: Total) -> Expr:
-        others = self.proof.view.total(self.rest, self.of_changed(total), self.shares)
-        return combined(
-            total.kind, [others, *(of_pile(total.terms[0], size) for size in self.added)]
-        )
+    def after(self, fold: Fold) -> Expr:
+        others = self.proof.summary.fold(self.rest, self.of_changed(fold), self.shares)
+        return combined(fold.kind, [others, *(of_pile(fold.terms[0], size) for size in self.added)])
 
     @property
     def extras(self) -> dict[str, Expr]:
@@ -114,12 +117,12 @@ class Step:
         if not isinstance(target := self.it.move.target, Goto):
             return LEFT_BY.get(target) is outcome
         pattern = self.proof.modes[target.mode]
-        totals = {
+        folds = {
             name: self.after(it)
-            for name, it in self.proof.totals.items()
+            for name, it in self.proof.folds.items()
             if name in names_in(pattern)
         }
-        wins = substitute(pattern, totals | self.extras)
+        wins = substitute(pattern, folds | self.extras)
         return wins if outcome is Outcome.WIN else negate(wins)
 
     @property
@@ -130,7 +133,7 @@ class Step:
             add(*(ite(gt(0, size), 1, 0) for size in way if size != var(PILE)))
             for way in self.it.changes
         )
-        count = self.proof.view.total(self.rest, Total("sum", negatives), self.shares)
+        count = self.proof.summary.fold(self.rest, Fold("sum", negatives), self.shares)
         return any_of(
             (ge(count, 1), *(gt(0, term) for term in (*self.added, *self.extras.values())))
         )
@@ -139,10 +142,10 @@ class Step:
     def rise(self) -> Expr:
         """A bound on how much the rank rises."""
         proof, picks = self.proof, [self.values[pick(i)] for i in range(self.it.picks)]
-        changed = self.of_changed(Total("sum", (proof.rank,))).terms
+        changed = self.of_changed(Fold("sum", (proof.rank,))).terms
         bounds = [
             mul(share, _most(sizes, sub(term, proof.rank)))
-            for sizes, row in zip(proof.view.classes, self.shares, strict=True)
+            for sizes, row in zip(proof.summary.classes, self.shares, strict=True)
             for share, term in zip(row, changed, strict=True)
         ]
         extras = (
@@ -161,21 +164,25 @@ def _most(sizes: Expr, term: Expr) -> int:
     raise NotCountedError("the rank of a pile can rise by any amount")
 
 
-def _any_step(proof: HeapProof, it: HeapMove) -> tuple[Step, Viewed, Expr]:
-    """Return a move from any piles, the view of all of them, and what is known of them."""
-    view, picks = proof.view, [var(fresh()) for _ in range(it.picks)]
-    rest = whole = view.unknowns(fresh())
-    free = [[var(fresh()) for _ in it.changes[1:]] for _ in view.classes]
+def _any_step(proof: HeapProof, it: HeapMove) -> tuple[Step, Summarised, Expr]:
+    """Return a move from any piles, the summary of all of them, and what is known of them."""
+    summary, picks = proof.summary, [var(fresh()) for _ in range(it.picks)]
+    rest = whole = summary.unknowns(fresh())
+    free = [[var(fresh()) for _ in it.changes[1:]] for _ in summary.classes]
     shares = [[sub(count, add(*row)), *row] for count, row in zip(rest, free, strict=False)]
     for size in picks:
-        whole = view.plus(whole, size)
+        whole = summary.plus(whole, size)
     step, extras = Step(proof, it, picks, rest, shares), map(var, proof.rules.ir.initial)
     naturals = (
         *(share for row in shares for share in row),
         *extras,
         *(sub(size, 1) for size in picks),
     )
-    return step, whole, all_of((_known(view, proof.facts, rest), *map(ge, naturals), step.is_legal))
+    return (
+        step,
+        whole,
+        all_of((_known(summary, proof.facts, rest), *map(ge, naturals), step.is_legal)),
+    )
 
 
 def progress_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
@@ -190,12 +197,12 @@ def progress_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
 
 
 def pattern_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
-    view, ir, whole = proof.view, proof.rules.ir, proof.view.unknowns()
-    known = all_of((_known(view, proof.facts, whole), *(ge(var(name)) for name in ir.initial)))
+    summary, ir, whole = proof.summary, proof.rules.ir, proof.summary.unknowns()
+    known = all_of((_known(summary, proof.facts, whole), *(ge(var(name)) for name in ir.initial)))
     for pattern, moves in zip(proof.modes, proof.rules.moves, strict=True):
 
-        def wins(viewed: Viewed, pattern: Expr = pattern) -> Expr:
-            return wins_in(proof, pattern, partial(view.total, viewed))
+        def wins(summarised: Summarised, pattern: Expr = pattern) -> Expr:
+            return wins_in(proof, pattern, partial(summary.fold, summarised))
 
         unserved = all_of(_all_fail(proof, moves, lambda step: step.leaves(Outcome.LOSS)))
         for it in moves:
@@ -217,14 +224,14 @@ def pattern_violations(proof: HeapProof) -> Iterator[tuple[str, Expr]]:
             yield "win-served", all_of((known, wins(whole), unserved))
 
 
-def uniform_ways(view: View, it: HeapMove) -> Iterator[tuple[int, ...]]:
+def uniform_ways(summary: Summary, it: HeapMove) -> Iterator[tuple[int, ...]]:
     """Yield a way of changing for each class."""
-    if len(it.changes) ** len(view.classes) > MAX_UNIFORM:
+    if len(it.changes) ** len(summary.classes) > MAX_UNIFORM:
         raise TooLargeError("there are too many ways to change the piles")
-    return itertools.product(range(len(it.changes)), repeat=len(view.classes))
+    return itertools.product(range(len(it.changes)), repeat=len(summary.classes))
 
 
-def uniform_shares(it: HeapMove, rest: Viewed, ways: Sequence[int]) -> Shares:
+def uniform_shares(it: HeapMove, rest: Summarised, ways: Sequence[int]) -> Shares:
     """Return the shares in which all the piles of each class change in that class's way."""
     return [
         [count if w == way else 0 for w in range(len(it.changes))]
@@ -236,48 +243,51 @@ def _all_fail(
     proof: HeapProof, moves: Sequence[HeapMove], serves: Callable[[Step], Expr]
 ) -> Iterator[Expr]:
     """Yield, for each way to pick piles that must exist, the condition that it may not serve."""
-    view = proof.view
+    summary = proof.summary
 
-    def served(picks: list[Expr], rest: Viewed) -> Iterator[Expr]:
+    def served(picks: list[Expr], rest: Summarised) -> Iterator[Expr]:
         for it in (
             it for it in moves if it.picks == len(picks) and not isinstance(it.move.target, Fault)
         ):
             for order, ways in itertools.product(
-                itertools.permutations(picks), uniform_ways(view, it)
+                itertools.permutations(picks), uniform_ways(summary, it)
             ):
                 step = Step(proof, it, order, rest, uniform_shares(it, rest, ways))
                 yield exists((k for k, _ in it.move.loops), all_of((step.is_legal, serves(step))))
 
-    def fails(kinds: Sequence[int], picks: list[Expr], viewed: Viewed) -> Expr:
+    def fails(kinds: Sequence[int], picks: list[Expr], summarised: Summarised) -> Expr:
         if not kinds:
-            return negate(any_of(served(picks, viewed)))
-        size, rest, is_so, names = _taken(view, kinds[0], viewed)
+            return negate(any_of(served(picks, summarised)))
+        size, rest, is_so, names = _taken(summary, kinds[0], summarised)
         further = all_of(
-            (is_so, _known(view, proof.facts, rest), fails(kinds[1:], [*picks, size], rest))
+            (is_so, _known(summary, proof.facts, rest), fails(kinds[1:], [*picks, size], rest))
         )
-        return any_of((eq(viewed[kinds[0]]), exists(names, further)))
+        return any_of((eq(summarised[kinds[0]]), exists(names, further)))
 
     kinds = [
-        i for i, total in enumerate(view.totals) if i < len(view.classes) or total.kind != "sum"
+        i for i, fold in enumerate(summary.folds) if i < len(summary.classes) or fold.kind != "sum"
     ]
     for count in sorted({it.picks for it in moves}):
         yield from (
-            fails(chosen, [], view.unknowns()) for chosen in itertools.product(kinds, repeat=count)
+            fails(chosen, [], summary.unknowns())
+            for chosen in itertools.product(kinds, repeat=count)
         )
 
 
-def _taken(view: View, kind: int, viewed: Viewed) -> tuple[Expr, Viewed, Expr, list[str]]:
-    """Take out a pile that exists if total number `kind` is positive.
+def _taken(
+    summary: Summary, kind: int, summarised: Summarised
+) -> tuple[Expr, Summarised, Expr, list[str]]:
+    """Take out a pile that exists if fold number `kind` is positive.
 
-    Returns its size, the view of the rest, what ties them to `viewed`, and the new unknowns.
+    Returns its size, the summary of the rest, what ties them to `viewed`, and the new unknowns.
     """
     size, rest = var(fresh()), []
     names, ties = [size.key], [ge(size, 1)]
-    for i, ((how, (term,)), whole) in enumerate(zip(view.totals, viewed, strict=True)):
+    for i, ((how, (term,)), whole) in enumerate(zip(summary.folds, summarised, strict=True)):
         own = substitute(term, {PILE: size})
-        if max(i, kind) < len(view.classes):
+        if max(i, kind) < len(summary.classes):
             rest.append(sub(whole, int(i == kind)))
-            ties.append(i != kind or substitute(view.classes[i], {PILE: size}))
+            ties.append(i != kind or substitute(summary.classes[i], {PILE: size}))
         elif how == "sum":
             rest.append(sub(whole, own))
         else:

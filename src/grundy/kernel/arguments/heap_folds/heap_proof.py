@@ -1,7 +1,7 @@
 """What a proof about any number of piles consists of, and how it sees a collection of them.
 
 The sizes of piles fall into a few classes. A collection is seen as how many of its piles are in
-each class, and a few further totals that those counts do not give.
+each class, and a few further folds that those counts do not give.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grundy.errors import NoProofError
-from grundy.kernel.arguments.heap_folds.folds_text import totals_text
+from grundy.kernel.arguments.heap_folds.folds_text import folds_text
 from grundy.kernel.scope import with_constants
 from grundy.limits.fuel import cached
 from grundy.logic.arithmetic import add, ite, mul, sub
@@ -22,28 +22,28 @@ from grundy.logic.conditions import all_of, ge, ne
 from grundy.logic.periods import least_solution
 from grundy.logic.terms import Expr, is_linear, var
 from grundy.model.folds import combined
-from grundy.model.views.heaps import PILE, HeapRules, Total, at_pile, of_pile
+from grundy.model.views.heaps import PILE, Fold, HeapRules, at_pile, of_pile
 
 __all__ = [
     "COUNTERS",
     "HeapProof",
     "NotCountedError",
-    "View",
-    "Viewed",
+    "Summarised",
+    "Summary",
     "constant_on",
     "counted_piles",
+    "fold_of",
     "some_pile",
-    "total_of",
 ]
 
 COUNTERS = "induction over totals of the piles"
 
-Viewed = tuple[Expr, ...]
-"""The counts of the classes, and then the further totals."""
+Summarised = tuple[Expr, ...]
+"""The counts of the classes, and then the further folds."""
 
 
 class NotCountedError(NoProofError):
-    """A total does not follow from the counts and totals that a proof keeps."""
+    """A fold does not follow from the counts and folds that a proof keeps."""
 
 
 @cached(1 << 14)
@@ -60,31 +60,33 @@ def constant_on(sizes: Expr, term: Expr) -> int | None:
 
 
 @dataclass(frozen=True)
-class View:
+class Summary:
     classes: tuple[Expr, ...]
-    further: tuple[Total, ...]
+    further: tuple[Fold, ...]
 
     @property
-    def totals(self) -> list[Total]:
-        return [*(Total("sum", (ite(sizes, 1, 0),)) for sizes in self.classes), *self.further]
+    def folds(self) -> list[Fold]:
+        return [*(Fold("sum", (ite(sizes, 1, 0),)) for sizes in self.classes), *self.further]
 
-    def unknowns(self, label: str = "") -> Viewed:
-        return tuple(var(f"_loop_{label}seen{i}") for i in range(len(self.totals)))
+    def unknowns(self, label: str = "") -> Summarised:
+        return tuple(var(f"_loop_{label}seen{i}") for i in range(len(self.folds)))
 
-    def plus(self, viewed: Viewed, size: Expr) -> Viewed:
-        pairs = zip(self.totals, viewed, strict=True)
+    def plus(self, summarised: Summarised, size: Expr) -> Summarised:
+        pairs = zip(self.folds, summarised, strict=True)
         return tuple(combined(kind, [own, of_pile(term, size)]) for (kind, (term,)), own in pairs)
 
-    def total(
-        self, viewed: Viewed, total: Total, shares: Sequence[Sequence[Expr]] | None = None
+    def fold(
+        self, summarised: Summarised, fold: Fold, shares: Sequence[Sequence[Expr]] | None = None
     ) -> Expr:
-        """Return a total over piles of which `shares[c][w]` in class c take the w-th term."""
-        kind, terms = total
-        if len(set(terms)) == 1 and (own := Total(kind, terms[:1])) in self.further:
-            return viewed[self.totals.index(own)]
-        shares = shares or [[count] for count in viewed[: len(self.classes)]]
+        """Return a fold over piles of which `shares[c][w]` in class c take the w-th term."""
+        kind, terms = fold
+        if len(set(terms)) == 1 and (own := Fold(kind, terms[:1])) in self.further:
+            return summarised[self.folds.index(own)]
+        shares = shares or [[count] for count in summarised[: len(self.classes)]]
         bases = [
-            (it.terms[0], viewed[self.totals.index(it)]) for it in self.further if it.kind == "sum"
+            (it.terms[0], summarised[self.folds.index(it)])
+            for it in self.further
+            if it.kind == "sum"
         ]
         for base, known in ((0, 0), *bases) if kind == "sum" else ():
             gains = [
@@ -100,17 +102,17 @@ class View:
 class HeapProof:
     """A proof that `wins` says who wins each collection of piles that meets `starts`.
 
-    `facts` holds of the view of every collection. The other conditions are in the names of
-    `totals`, and those of `modes` also in the extra state. A state's rank is the sum of `rank` over
+    `facts` holds of the summary of every collection. The other conditions are in the names of
+    `folds`, and those of `modes` also in the extra state. A state's rank is the sum of `rank` over
     its piles, and of its extra state by `weights`.
     """
 
     game: str
     constants: Mapping[str, str]
     rules: HeapRules
-    view: View
+    summary: Summary
     facts: Expr
-    totals: Mapping[str, Total]
+    folds: Mapping[str, Fold]
     modes: tuple[Expr, ...]  # where the mover wins
     rank: Expr
     weights: Mapping[str, int]
@@ -119,13 +121,13 @@ class HeapProof:
     method = COUNTERS
 
     def text(self, condition: Expr) -> str:
-        totals = self.totals
+        folds = self.folds
         if self.rules.is_row:  # Python's folds would meet the cells that are 0
-            totals = {
-                name: Total(kind, (of_pile(term, var(PILE)),))
-                for name, (kind, (term,)) in totals.items()
+            folds = {
+                name: Fold(kind, (of_pile(term, var(PILE)),))
+                for name, (kind, (term,)) in folds.items()
             }
-        return totals_text(condition, totals, self.rules.position[0])
+        return folds_text(condition, folds, self.rules.position[0])
 
     @property
     def scope(self) -> str:
@@ -133,17 +135,17 @@ class HeapProof:
         return with_constants(f"{self.rules.scope}{narrowed}", self.constants)
 
 
-def total_of(total: Total, sizes: NDArray[Any], counts: NDArray[np.int64]) -> NDArray[Any]:
-    """Return a total for each row of `counts`, which has a column for each of the `sizes`."""
-    own = values(total.terms[0], {PILE: sizes})
-    if total.kind == "sum":
+def fold_of(fold: Fold, sizes: NDArray[Any], counts: NDArray[np.int64]) -> NDArray[Any]:
+    """Return a fold for each row of `counts`, which has a column for each of the `sizes`."""
+    own = values(fold.terms[0], {PILE: sizes})
+    if fold.kind == "sum":
         return np.asarray(counts @ own)
-    if total.kind == "xor":
+    if fold.kind == "xor":
         return np.asarray(np.bitwise_xor.reduce(counts % 2 * own, axis=1))
     present = (counts > 0) * own
-    if total.kind == "min":
+    if fold.kind == "min":
         present = np.where(present > 0, present, present.max(axis=1, initial=0)[:, None])
-    return np.asarray(getattr(present, total.kind)(axis=1))
+    return np.asarray(getattr(present, fold.kind)(axis=1))
 
 
 def counted_piles(piles: Sequence[int]) -> tuple[NDArray[Any], NDArray[np.int64]]:

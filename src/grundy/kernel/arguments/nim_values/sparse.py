@@ -38,7 +38,9 @@ def common_values(form: Octal, values: NDArray[Any]) -> NDArray[np.uint8]:
     span = 1 << int(values.max()).bit_length()
     counts = np.array([np.bincount(values[odd::2], minlength=span) for odd in (0, 1)])
     parities = {taken % 2 for taken in form.splits}
-    flips = np.array([(0, 0), *[(min(parities), 1 - min(parities))] * (len(parities) == 1)])
+    flips = np.array([(0, 0)])
+    if len(parities) == 1:
+        flips = np.array([(0, 0), (min(parities), 1 - min(parities))])
     is_odd = np.bitwise_count(np.arange(min(span, MASKS))[:, None] & np.arange(span)) & 1
     odd = (is_odd @ counts.T)[:, None]
     mask, flip = divmod(

@@ -84,7 +84,7 @@ class RowArgument(GameArgument):
             return None
         if min(cells, default=0) < 0 or (proof.order and not proof.order.holds(cells)):
             return None
-        return Outcome.WIN if proof.pattern.total(cells) else Outcome.LOSS
+        return Outcome.WIN if proof.pattern.fold(cells) else Outcome.LOSS
 
     def mismatch(self, game: LiftedGame) -> str | None:
         proof, own = self.proof, game.view(RowRules)

@@ -35,7 +35,7 @@ def covered_rows(proof: RowProof) -> Expr:
 def wrong_rows(proof: RowProof, claimed: tuple[Expr, Expr], wheres: Sequence[Claim]) -> Expr:
     """Return the covered starts at which a lifted claim is in doubt, or is not the pattern."""
     (term, doubt), modulus = claimed, proof.pattern.modulus
-    total = _fold("sum" if modulus else "xor", proof.pattern.share(_PLACE, SIZE, _BEFORE, _CELL))
-    wins = ne(mod(total, modulus) if modulus else total)
+    fold = _fold("sum" if modulus else "xor", proof.pattern.summand(_PLACE, SIZE, _BEFORE, _CELL))
+    wins = ne(mod(fold, modulus) if modulus else fold)
     is_wrong = any_of((doubt, differ(term, wins)))
     return all_of((possible_starts(wheres), covered_rows(proof), is_wrong))

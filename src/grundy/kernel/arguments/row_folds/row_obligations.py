@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from grundy.kernel.arguments.nim_values.value_proof import xor_of
 from grundy.kernel.arguments.row_folds.row_proof import RowProof
 from grundy.kernel.induction_steps import descends
 from grundy.logic.arithmetic import add, ite, mod, operation, sub
@@ -10,13 +9,14 @@ from grundy.logic.conditions import all_of, any_of, eq, ge, gt, ne, negate
 from grundy.logic.quantifiers import exists
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, names_in, var
+from grundy.model.folds import combined
 from grundy.model.ir import Goto
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowMove, near
 
-__all__ = ["SEEN", "TOTAL", "WITNESS", "mends", "row_violations"]
+__all__ = ["FOLD", "SEEN", "WITNESS", "cancels", "row_violations"]
 
-WITNESS, TOTAL = "_loop_witness", "_loop_total"
-SEEN = REACH + 2  # cells that matter, on each side of the witness share
+WITNESS, FOLD = "_loop_witness", "_loop_total"
+SEEN = REACH + 2  # cells that matter, on each side of the witness
 Cells = Mapping[int, Expr]
 
 
@@ -36,8 +36,8 @@ def _ordered(proof: RowProof, at: Expr, cells: Cells) -> Expr:
     )
 
 
-def _share(proof: RowProof, at: Expr, cells: Cells, d: int) -> Expr:
-    return proof.pattern.share(add(at, d), var(LENGTH), cells[d - 1], cells[d])
+def _summand(proof: RowProof, at: Expr, cells: Cells, d: int) -> Expr:
+    return proof.pattern.summand(add(at, d), var(LENGTH), cells[d - 1], cells[d])
 
 
 def _after(it: RowMove, cells: Cells) -> Cells:
@@ -51,26 +51,26 @@ def _after(it: RowMove, cells: Cells) -> Cells:
 
 
 def _change(proof: RowProof, it: RowMove, at: Expr, cells: Cells) -> Expr:
-    """Return the total that a move turns into 0."""
+    """Return the fold that a move turns into 0."""
     after = _after(it, cells)
     pairs = [
         (old, new)
         for d in range(-REACH, REACH + 2)
-        if (old := _share(proof, at, cells, d)) != (new := _share(proof, at, after, d))
+        if (old := _summand(proof, at, cells, d)) != (new := _summand(proof, at, after, d))
     ]
     if modulus := proof.pattern.modulus:
         return mod(add(*(sub(old, new) for old, new in pairs)), modulus)
-    return xor_of([share for pair in pairs for share in pair])
+    return combined("xor", [summand for pair in pairs for summand in pair])
 
 
-def mends(proof: RowProof, it: RowMove) -> Expr:
-    """Return the condition that a move beside the WITNESS share turns the TOTAL into 0.
+def cancels(proof: RowProof, it: RowMove) -> Expr:
+    """Return the condition that a move beside the WITNESS summand turns the FOLD into 0.
 
-    Its counters are free, and the cells are named from that share.
+    Its counters are free, and the cells are named from that summand.
     """
     cells, at = _cells(proof.shift), add(var(WITNESS), proof.shift)
     legal = substitute(it.move.is_legal, {near(d): cells[d] for d in range(-REACH, REACH + 1)})
-    return all_of((eq(it.at, at), legal, eq(_change(proof, it, at, cells), var(TOTAL))))
+    return all_of((eq(it.at, at), legal, eq(_change(proof, it, at, cells), var(FOLD))))
 
 
 def row_violations(proof: RowProof) -> Iterator[tuple[str, Expr]]:
@@ -85,22 +85,22 @@ def row_violations(proof: RowProof) -> Iterator[tuple[str, Expr]]:
 
 
 def _of_wins(proof: RowProof, moves: Sequence[RowMove]) -> tuple[str, Expr]:
-    witness, total, cells = var(WITNESS), var(TOTAL), _cells()
-    share, modulus = _share(proof, witness, cells, 0), proof.pattern.modulus
+    witness, fold, cells = var(WITNESS), var(FOLD), _cells()
+    summand, modulus = _summand(proof, witness, cells, 0), proof.pattern.modulus
     is_witness = (
-        all_of((ne(mod(share, modulus)), gt(modulus, total)))
+        all_of((ne(mod(summand, modulus)), gt(modulus, fold)))
         if modulus
-        else gt(share, operation("xor", share, total))
+        else gt(summand, operation("xor", summand, fold))
     )
     served = any_of(
-        exists((counter for counter, _ in it.move.loops), mends(proof, it))
+        exists((counter for counter, _ in it.move.loops), cancels(proof, it))
         for it in moves
         if isinstance(it.move.target, Goto)
     )
     used = {
         d: cell for d, cell in cells.items() if str(cell) in names_in(all_of((served, is_witness)))
     }
-    known = all_of((_is_inside(witness), ge(total, 1), _ordered(proof, witness, used), is_witness))
+    known = all_of((_is_inside(witness), ge(fold, 1), _ordered(proof, witness, used), is_witness))
     return "win-served", all_of((known, negate(served)))
 
 
@@ -122,11 +122,11 @@ def _of_move(proof: RowProof, it: RowMove) -> Iterator[tuple[str, Expr]]:
     read = offsets if proof.is_from_left else offsets[::-1]
     before, lowered = ([ite(inside[d], row[d], 0) for d in read] for row in (cells, after))
     if proof.is_by_sum:
-        shares = (
-            (_share(proof, it.at, row, d) for d in range(-REACH, REACH + 2))
+        summands = (
+            (_summand(proof, it.at, row, d) for d in range(-REACH, REACH + 2))
             for row in (cells, after)
         )
-        falls = gt(*(add(*some) for some in shares))
+        falls = gt(*(add(*some) for some in summands))
     else:
         falls = descends(before, lowered)
     yield "ranked", negate(falls)

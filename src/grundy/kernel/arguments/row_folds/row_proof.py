@@ -1,4 +1,4 @@
-"""Patterns of a `Row`: one total over its cells or gaps, and a proof of such a pattern."""
+"""Patterns of a `Row`: one fold over its cells or gaps, and a proof of such a pattern."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Order(NamedTuple):
 
 
 class RowPattern(NamedTuple):
-    """The first player wins where a total is not 0: an xor, or with a `modulus` a sum.
+    """The first player wins where a fold is not 0: an xor, or with a `modulus` a sum.
 
     It gathers `term` over the `places`, with x as the cell, or as the gap below it under an
     `order`, and i as the place.
@@ -59,17 +59,17 @@ class RowPattern(NamedTuple):
     modulus: int | None = None
     order: Order | None = None
 
-    def shares(self, cells: Sequence[int]) -> dict[int, int]:
-        """Return what each chosen index adds to the total."""
+    def summands(self, cells: Sequence[int]) -> dict[int, int]:
+        """Return what each chosen index adds to the fold."""
         xs, at = self.order.gaps(cells) if self.order else cells, evaluator(self.term)
         return {i: at({"x": xs[i], "i": i + 1}) for i in range(len(cells))[PLACES[self.places]]}
 
-    def total(self, cells: Sequence[int]) -> int:
-        shares = self.shares(cells).values()
-        return sum(shares) % self.modulus if self.modulus else gathered("xor", shares)
+    def fold(self, cells: Sequence[int]) -> int:
+        summands = self.summands(cells).values()
+        return sum(summands) % self.modulus if self.modulus else gathered("xor", summands)
 
-    def share(self, index: Expr, length: Expr, before: Expr, cell: Expr) -> Expr:
-        """Return the share at an index as a term, which is 0 beyond the row."""
+    def summand(self, index: Expr, length: Expr, before: Expr, cell: Expr) -> Expr:
+        """Return the summand at an index as a term, which is 0 beyond the row."""
         counted = sub(sub(length, 1), index) if self.places.endswith("right") else index
         is_chosen = self.places == "all" or eq(mod(counted, 2), int(self.places.startswith("even")))
         x = self.order.gap(index, before, cell) if self.order else cell
@@ -98,8 +98,8 @@ class RowPattern(NamedTuple):
 class RowProof:
     """It covers the rows in `order` and with a length of that `parity`; None stands for any.
 
-    A winning move is made `shift` places to the right of a share that must change. Each move lowers
-    the row as a word, read from the left or the right; or if it `is_by_sum`, the sum of the shares.
+    A winning move is made `shift` places to the right of the witness. Each move lowers the row as a
+    word, read from the left or the right; or if it `is_by_sum`, the sum of the summands.
     """
 
     game: str
@@ -142,18 +142,18 @@ def row_json(proof: RowProof) -> dict[str, Any]:
 
 
 def read_row_proof(top: Part) -> RowProof:
-    total, order = top["total"], None
+    fold, order = top["total"], None
     top["method"].require(top["method"].value == TOTALS, "a known method")
     top["starts"].require(top["starts"].value == "True", '"True"')
     if top["order"].value is not None:
         order = Order(top["order"]["step"].index(2), top["order"]["least"].index(2))
-    has_gaps = total["gaps"].of(bool)
-    total["gaps"].require(order is not None or not has_gaps, "false without an order")
-    total["places"].require(total["places"].of(str) in PLACES, " or ".join(PLACES))
-    modulus = None if total["modulus"].value is None else total["modulus"].index(MAX_MODULUS)
-    total["modulus"].require(modulus is None or modulus > 1, "null, or at least 2")
+    has_gaps = fold["gaps"].of(bool)
+    fold["gaps"].require(order is not None or not has_gaps, "false without an order")
+    fold["places"].require(fold["places"].of(str) in PLACES, " or ".join(PLACES))
+    modulus = None if fold["modulus"].value is None else fold["modulus"].index(MAX_MODULUS)
+    fold["modulus"].require(modulus is None or modulus > 1, "null, or at least 2")
     top["shift"].require(abs(top["shift"].of(int)) <= 1, "-1, 0 or 1")
-    term, places = total["of"].term(["x", "i"]), total["places"].value
+    term, places = fold["of"].term(["x", "i"]), fold["places"].value
     return RowProof(
         top["game"].of(str),
         read_constants(top),

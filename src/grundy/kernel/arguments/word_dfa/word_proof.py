@@ -108,7 +108,7 @@ class Rank(NamedTuple):
 class WordProof:
     """Each mode has a DFA, and a rank for its wins and one for its losses.
 
-    The winner moves only to the losses that the mode's dfa in `aims` also calls a loss, so the
+    The winner moves only to the losses that the mode's DFA in `aims` also calls a loss, so the
     rank need not fall from the others.
     """
 
