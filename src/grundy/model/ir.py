@@ -146,11 +146,15 @@ class Move:
         target = mapped(self.target, change)
         return Move(loops, change(self.guard), target, self.line, change(self.points))
 
+    def renamed(self, names: Mapping[str, str]) -> "Move":
+        """Return the move with other names for some variables or counters."""
+        values = {old: var(new) for old, new in names.items()}
+        move = self.changed(lambda term: substitute(term, values))
+        return replace(move, loops=tuple(Loop(names.get(k, k), turns) for k, turns in move.loops))
+
     def with_plain_counters(self) -> "Move":
         """Name the counters by their depth, so that equal rules give equal moves."""
-        names = {loop.counter: var(counter_name(i)) for i, loop in enumerate(self.loops)}
-        move = self.changed(lambda term: substitute(term, names))
-        return replace(move, loops=tuple(Loop(names[k].key, turns) for k, turns in move.loops))
+        return self.renamed({loop.counter: counter_name(i) for i, loop in enumerate(self.loops)})
 
     def choosing(self, counters: Sequence[Expr]) -> "Move":
         """Return the move without loops that has these values for the counters."""
@@ -296,6 +300,13 @@ class IR:
             for choice in move.choices(point, MAX_TRIPS):
                 option = self.option(move.target, choice)
                 yield with_points(option, 0 if move.points == 0 else evaluate(move.points, choice))
+
+    def unnamed(self) -> "IR":
+        names = {name: f"x{place}" for place, name in enumerate(self.variables)}
+        modes = (Mode(it.extras, tuple(m.renamed(names) for m in it.moves)) for it in self.modes)
+        position = tuple(names[name] for name in self.position)
+        initial = {names[name]: value for name, value in self.initial.items()}
+        return replace(self, position=position, initial=initial, modes=tuple(modes))
 
     def to_json(self) -> dict[str, Any]:
         modes = [

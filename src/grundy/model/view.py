@@ -26,3 +26,6 @@ class Playable(Protocol):
 class View(Playable, Protocol):
     def to_json(self) -> dict[str, Any]:
         """Return the `rules` of a certificate."""
+
+    def unnamed(self) -> "View":
+        """Return it with standard names for the position, for comparing it with another game."""

@@ -7,7 +7,7 @@ of a few ways. Of those other piles, the move sees only some totals.
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from grundy.logic.arithmetic import ite
@@ -124,6 +124,9 @@ class HeapRules:
     @property
     def scope(self) -> str:
         return "rows of any length" if self.is_row else "any number of piles"
+
+    def unnamed(self) -> "HeapRules":
+        return replace(self, ir=replace(self.ir, position=("x0",)))
 
     def covers(self, state: State) -> bool:
         return self.ir.covers(state)

@@ -1,7 +1,7 @@
 """The view of games on a `Row`: each move looks at, and changes, a few neighbouring cells."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from grundy.logic.evaluation import Point, evaluate
@@ -90,6 +90,9 @@ class RowRules:
     @property
     def position(self) -> tuple[str, ...]:
         return (self.name,)
+
+    def unnamed(self) -> "RowRules":
+        return replace(self, name="x0")
 
     def covers(self, state: State) -> bool:
         return self.mode_of(state) is not None

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -90,6 +90,9 @@ class WordRules:
             return None
         is_inside = all(0 <= place <= len(cells) for place in marks.values())
         return Located(mode, cells, marks) if is_inside else None
+
+    def unnamed(self) -> "WordRules":
+        return replace(self, name="x0")
 
     def covers(self, state: State) -> bool:
         return self.locate(state) is not None

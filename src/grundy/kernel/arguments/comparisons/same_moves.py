@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from grundy.kernel.argument import Argument, Obligation
@@ -10,9 +10,8 @@ from grundy.kernel.trust import LIFTER, rely_on
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of, any_of, eq, negate
 from grundy.logic.quantifiers import exists
-from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, var
-from grundy.model.ir import IR, Goto, Loop, Mode, Move, mapped
+from grundy.logic.terms import Expr
+from grundy.model.ir import IR, Goto, Move
 from grundy.model.view import View
 
 __all__ = ["SameOptionsArgument", "SameTextArgument"]
@@ -48,7 +47,7 @@ class SameOptionsArgument(Argument):
 
     def obligations(self, budget: Budget) -> Iterator[Obligation]:
         rely_on(LIFTER)
-        first, second = both = _by_place(self.first), _by_place(self.second)
+        first, second = both = self.first.unnamed(), self.second.unnamed()
         kinds = {(ir.position, ir.misere, ir.blocking, len(ir.modes)) for ir in both}
         yield Obligation("same-play", len(kinds) > 1 or any(ir.initial for ir in both))
         yield from _matched("first-matched", first, second)
@@ -63,7 +62,7 @@ def _matched(name: str, own: IR, other: IR) -> Iterator[Obligation]:
 
 def _also_makes(twin: Move, move: Move) -> Expr:
     """Return the condition that some choice in `twin` gives the option of `move`."""
-    twin = _renamed(twin, {k: f"{k}_twin" for k, _ in twin.loops})
+    twin = twin.renamed({k: f"{k}_twin" for k, _ in twin.loops})
     one, other = twin.target, move.target
     is_same: Expr = one == other
     if isinstance(one, Goto) and isinstance(other, Goto):
@@ -72,31 +71,8 @@ def _also_makes(twin: Move, move: Move) -> Expr:
     return exists((k for k, _ in twin.loops), all_of((twin.is_legal, is_same)))
 
 
-def _renamed(move: Move, names: dict[str, str]) -> Move:
-    def change(term: Expr) -> Expr:
-        return substitute(term, {old: var(new) for old, new in names.items()})
-
-    loops = tuple(Loop(names.get(k, k), change(turns)) for k, turns in move.loops)
-    target = mapped(move.target, change)
-    return Move(loops, change(move.guard), target, move.line, change(move.points))
-
-
-def _by_place(ir: IR) -> IR:
-    names = {name: f"x{place}" for place, name in enumerate(ir.variables)}
-    return replace(
-        ir,
-        position=tuple(names[name] for name in ir.position),
-        initial={names[name]: value for name, value in ir.initial.items()},
-        modes=tuple(
-            Mode(mode.extras, tuple(_renamed(move, names) for move in mode.moves))
-            for mode in ir.modes
-        ),
-    )
-
-
 def _outline(rules: View) -> dict[str, Any]:
-    data = (_by_place(rules) if isinstance(rules, IR) else rules).to_json()
+    data = rules.unnamed().to_json()
     moves = [{*map(json.dumps, mode["moves"])} for mode in data["modes"]]
     initial = [*data.get("initial", {}).items()]  # moves give new values in this order
-    unnamed = {"position": len(data["position"]), "extras": None}
-    return data | unnamed | {"initial": initial, "modes": moves}
+    return data | {"extras": None, "initial": initial, "modes": moves}
