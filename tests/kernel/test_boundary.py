@@ -3,6 +3,8 @@
 import ast
 from pathlib import Path
 
+import trusted
+
 import grundy
 
 SOURCE = Path(grundy.__file__).parent
@@ -43,3 +45,10 @@ def test_only_its_own_folder_asks_for_the_class_of_a_proof():
             if isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance":
                 kinds = ast.unparse(node.args[1]).split(" | ")
                 assert not any(it.endswith(("Proof", "Proved", "Argument")) for it in kinds), name
+
+
+def test_a_linear_proof_imports_no_automata_products_or_views():
+    closure = trusted.closure(trusted.KINDS["linear"])
+    assert {"kernel.theorem", "kernel.cvc5_bridge", "logic.periods", "model.ir"} <= closure
+    unwanted = ("automata", "logic.products", "model.views", "readers", "rules.definition")
+    assert [name for name in closure if name.startswith(unwanted)] == []
