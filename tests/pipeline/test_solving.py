@@ -16,7 +16,7 @@ from support import (
 )
 
 import grundy
-from grundy.rules.states import make_state
+from grundy.rules.typed_equality import make_state
 
 
 def test_proved_patterns_and_strategies_agree_with_the_definition():

@@ -4,7 +4,7 @@ import pytest
 from support import brute_force, define
 
 import grundy
-from grundy.rules.states import make_state
+from grundy.rules.typed_equality import make_state
 
 TAKE = "@game\ndef g(n):\n    for k in {}:\n        if k <= n: yield n - k\n"
 # The line to blame is marked with "# here".

@@ -21,7 +21,7 @@ from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 
 __all__ = ["Engine", "View", "require_playable"]
 

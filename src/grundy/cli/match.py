@@ -16,8 +16,9 @@ from grundy.limits.budget import OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.results.printed import jsonable
 from grundy.results.standing import Standing
-from grundy.rules.states import State, is_pass, make_state
-from grundy.rules.vocabulary import LEFT_BY, End
+from grundy.rules.states import is_pass
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import LEFT_BY, End, State
 from grundy.solver.minimax import outcome_of
 
 __all__ = ["Match"]

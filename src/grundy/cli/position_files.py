@@ -12,7 +12,7 @@ from grundy.errors import GrundyError, counted
 from grundy.readers.delimited import Record, Table, column_name, separator_of, split_cells
 from grundy.readers.judge_layouts import Layout, count_in, counted_lists, layout_of, numbers_after
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError
+from grundy.rules.shapes.shape import ShapeError
 
 __all__ = ["read_positions"]
 

@@ -20,7 +20,8 @@ from grundy.readers.delimited import (
     split_cells,
 )
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError, StateReader
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.states import StateReader
 
 __all__ = ["Columns", "PlainRows", "position_checker"]
 

@@ -13,8 +13,9 @@ from grundy.engine.play.wishes import Piece, Wish
 from grundy.errors import GrundyError, shorten
 from grundy.readers.typed_values import in_ascii, read_integer, read_value
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError, State, StateReader
-from grundy.rules.vocabulary import End, Row, Sum
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.states import StateReader
+from grundy.rules.vocabulary import End, Row, State, Sum
 
 __all__ = ["meant_steps"]
 

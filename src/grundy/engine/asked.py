@@ -20,8 +20,8 @@ from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
-from grundy.rules.states import MANY_PILES, State
-from grundy.rules.vocabulary import Sum
+from grundy.rules.shapes.naturals import MANY_PILES
+from grundy.rules.vocabulary import State, Sum
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import NOT_SEARCHED
 from grundy.solver.turns import Pace, measure, quick_turns, renewed, turns

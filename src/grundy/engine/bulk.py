@@ -25,7 +25,8 @@ from grundy.model.ir import Goto
 from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
-from grundy.rules.states import MANY_PILES, describe
+from grundy.rules.shapes.naturals import MANY_PILES
+from grundy.rules.states import describe
 from grundy.rules.vocabulary import End
 
 __all__ = ["Spell", "in_bulk"]

@@ -16,8 +16,7 @@ from grundy.model.folds import gathered
 from grundy.portfolio.proved import Proved, WinningOption
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
-from grundy.rules.states import Option, State
-from grundy.rules.vocabulary import LEFT_BY, End, Sum
+from grundy.rules.vocabulary import LEFT_BY, End, Option, State, Sum
 from grundy.solver.lengths import length_of
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import HUGE, SETBACKS, why_not

@@ -8,8 +8,8 @@ from grundy.engine.value_lookup import looked_up
 from grundy.errors import TooLargeError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.results.outcome import Outcome
-from grundy.rules.states import Option, State, size_of
-from grundy.rules.vocabulary import LEFT_BY, Sum
+from grundy.rules.states import size_of
+from grundy.rules.vocabulary import LEFT_BY, Option, State, Sum
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, given_up, why_not
 from grundy.solver.turns import Size, measure

@@ -21,8 +21,8 @@ from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.instances import Question
-from grundy.rules.states import State, make_state
-from grundy.rules.vocabulary import Sum
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import State, Sum
 from grundy.solver.tabulator import Tabulator
 from grundy.solver.turns import measure
 

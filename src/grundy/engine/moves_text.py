@@ -8,8 +8,9 @@ from typing import Any
 
 from grundy.errors import shorten
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, describe, is_pass, make_state
-from grundy.rules.vocabulary import Again, End, Score, Sum
+from grundy.rules.states import describe, is_pass
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import Again, End, Option, Score, State, Sum
 
 __all__ = [
     "WIDEST",

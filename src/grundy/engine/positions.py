@@ -21,13 +21,12 @@ from grundy.portfolio.proved import Proved
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
-from grundy.rules.states import Option, ShapeError, State
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.vocabulary import Option, State
 from grundy.solver.tabulator import Tabulator
-from grundy.solver.timed import HUGE, HUGE_OPTIONS, SETBACKS
+from grundy.solver.timed import SETBACKS
 
 __all__ = [
-    "HUGE",
-    "HUGE_OPTIONS",
     "TOO_MUCH",
     "answer_at",
     "by_proof",

@@ -38,8 +38,8 @@ from grundy.results.result import Result
 from grundy.results.standing import Standing, Verdict
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.states import State, describe, size_of
-from grundy.rules.vocabulary import Score
+from grundy.rules.states import describe, size_of
+from grundy.rules.vocabulary import Score, State
 from grundy.solver.listed_starts import listed_positions
 from grundy.solver.minimax import Minimax, Points, outcome_of
 from grundy.solver.stores import scope_text

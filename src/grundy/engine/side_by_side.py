@@ -12,8 +12,8 @@ from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, describe
-from grundy.rules.vocabulary import Sum
+from grundy.rules.states import describe
+from grundy.rules.vocabulary import Option, State, Sum
 
 __all__ = [
     "after_move",

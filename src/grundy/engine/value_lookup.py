@@ -10,8 +10,7 @@ from grundy.model.folds import gathered
 from grundy.model.ir import IR, parts_of
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.rules.runner import MAX_OPTIONS
-from grundy.rules.states import Option, State
-from grundy.rules.vocabulary import End, Sum
+from grundy.rules.vocabulary import End, Option, State, Sum
 
 __all__ = ["looked_up"]
 

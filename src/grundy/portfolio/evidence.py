@@ -17,7 +17,7 @@ from grundy.logic.arrays import Columns, Mask, holds
 from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr
 from grundy.results.outcome import Outcome
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 from grundy.solver.boxes import Box
 from grundy.solver.cells import CODES, NOT_A_START
 from grundy.solver.starts import dense_starts

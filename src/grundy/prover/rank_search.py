@@ -34,7 +34,7 @@ from grundy.prover.oracle import Oracle
 from grundy.prover.strategy import find_strategy
 from grundy.prover.templates import RankedState, Sample, Template, splits_for
 from grundy.results.outcome import Outcome
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 
 __all__ = ["NoRankingError", "rank_best_play", "rank_every_move"]
 

@@ -16,8 +16,8 @@ from typing import Any, Protocol
 from grundy.errors import RulesError, shorten
 from grundy.rules.definition import Game
 from grundy.rules.hidden_state import Hazard, Risk, hazards_of
-from grundy.rules.states import Option, State, describe
-from grundy.rules.vocabulary import Score, Sum
+from grundy.rules.states import describe
+from grundy.rules.vocabulary import Option, Score, State, Sum
 
 __all__ = ["Audit", "require_no_iterator"]
 

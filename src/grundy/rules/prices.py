@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from grundy.limits.fuel import spend
-from grundy.rules.states import Option, State
+from grundy.rules.vocabulary import Option, State
 
 __all__ = ["Tariff"]
 

@@ -11,8 +11,10 @@ from grundy.limits.budget import OutOfTimeError
 from grundy.rules.audit import Audit
 from grundy.rules.definition import Game
 from grundy.rules.prices import Tariff
-from grundy.rules.states import Option, ShapeError, State, StateReader, describe, make_state
-from grundy.rules.vocabulary import Again, Score, Sum
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.states import StateReader, describe
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import Again, Option, Score, State, Sum
 
 __all__ = ["MAX_OPTIONS", "Expired", "Runner", "Stalled", "error_place"]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from grundy.errors import shorten
 from grundy.rules.definition import Game
-from grundy.rules.shapes.naturals import MANY_PILES, NUMBER
+from grundy.rules.shapes.naturals import NUMBER
 from grundy.rules.shapes.registry import shape_of
 from grundy.rules.shapes.shape import ShapeError
 from grundy.rules.shapes.unlisted import deeply_frozen, is_hashable
@@ -17,7 +17,6 @@ from grundy.rules.vocabulary import (
     Again,
     Chance,
     End,
-    Option,
     Row,
     Score,
     State,
@@ -25,14 +24,9 @@ from grundy.rules.vocabulary import (
 )
 
 __all__ = [
-    "MANY_PILES",
-    "Option",
-    "ShapeError",
-    "State",
     "StateReader",
     "describe",
     "is_pass",
-    "make_state",
     "size_of",
 ]
 

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from grundy.errors import shorten
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.runner import Expired, Runner, Stalled
-from grundy.rules.states import make_state
+from grundy.rules.typed_equality import make_state
 
 __all__ = ["watching"]
 

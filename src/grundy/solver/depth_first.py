@@ -10,8 +10,7 @@ from itertools import filterfalse
 
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
-from grundy.rules.states import Option
-from grundy.rules.vocabulary import DRAW, LOSS, WIN, Sum
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, Option, Sum
 from grundy.solver.reference import Reference
 
 __all__ = ["Search"]

@@ -16,8 +16,8 @@ from grundy.errors import RulesError, TooManyOptionsError
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, is_pass, size_of
-from grundy.rules.vocabulary import LOSS, WIN, Sum
+from grundy.rules.states import is_pass, size_of
+from grundy.rules.vocabulary import LOSS, WIN, Option, State, Sum
 from grundy.solver.cells import CODES, OUTCOMES, UNKNOWN, UNKNOWN_VALUE
 from grundy.solver.sifter import Sifter
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 
 from grundy.errors import TooLargeError
 from grundy.limits.budget import Budget
-from grundy.rules.states import Option, is_pass
-from grundy.rules.vocabulary import LOSS, WIN, End
+from grundy.rules.states import is_pass
+from grundy.rules.vocabulary import LOSS, WIN, End, Option
 from grundy.solver.reference import Reference
 
 __all__ = ["length_of"]

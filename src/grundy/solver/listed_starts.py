@@ -7,7 +7,7 @@ from grundy.errors import GrundyError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 from grundy.solver.stores import check_size
 from grundy.solver.tabulator import BYTES_PER_SEARCHED_STATE
 

@@ -8,8 +8,8 @@ from grundy.errors import RulesError, TooLargeError
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
 from grundy.rules.runner import Runner
-from grundy.rules.states import State, describe
-from grundy.rules.vocabulary import DRAW, Score, Sum
+from grundy.rules.states import describe
+from grundy.rules.vocabulary import DRAW, Score, State, Sum
 
 __all__ = ["EndlessError", "Minimax", "Points", "outcome_of"]
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from grundy.limits.budget import Budget
 from grundy.results.outcome import Outcome
 from grundy.rules.runner import Runner
-from grundy.rules.states import Option
-from grundy.rules.vocabulary import LEFT_BY, LOSS, WIN, Sum
+from grundy.rules.vocabulary import LEFT_BY, LOSS, WIN, Option, Sum
 from grundy.solver.sums import Sums
 
 __all__ = ["Reference"]

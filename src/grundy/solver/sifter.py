@@ -8,8 +8,7 @@ from typing import Any
 from grundy.errors import RulesError
 from grundy.rules.definition import Game
 from grundy.rules.runner import Runner
-from grundy.rules.states import State
-from grundy.rules.vocabulary import Sum
+from grundy.rules.vocabulary import State, Sum
 
 __all__ = ["Sifter"]
 

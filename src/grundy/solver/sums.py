@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from grundy.errors import RulesError
 from grundy.limits.budget import Budget
 from grundy.rules.runner import Runner
-from grundy.rules.states import Option, State, is_pass
-from grundy.rules.vocabulary import End, Sum
+from grundy.rules.states import is_pass
+from grundy.rules.vocabulary import End, Option, State, Sum
 from grundy.solver.nim_values import NimValues
 
 __all__ = ["Sums"]

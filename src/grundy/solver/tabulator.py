@@ -19,7 +19,8 @@ from grundy.logic.arrays import Columns, Mask
 from grundy.logic.terms import span, var
 from grundy.model.ir import IR
 from grundy.results.outcome import Outcome
-from grundy.rules.states import State, size_of
+from grundy.rules.states import size_of
+from grundy.rules.vocabulary import State
 from grundy.solver.boxes import Box, least_packed_cells, volume
 from grundy.solver.cells import CODES, FAULTY, FINISHED, NOT_A_START, OUTCOMES, UNKNOWN
 from grundy.solver.checkpoints import NOWHERE, Checkpoint

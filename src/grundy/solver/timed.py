@@ -9,7 +9,7 @@ from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, count
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.rules.definition import Game
 from grundy.rules.runner import MAX_OPTIONS, Expired, Runner
-from grundy.rules.states import Option, State
+from grundy.rules.vocabulary import Option, State
 from grundy.solver.turns import Size
 
 __all__ = ["HUGE", "HUGE_OPTIONS", "NOT_SEARCHED", "SETBACKS", "TimedRunner", "given_up", "why_not"]

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from grundy.limits.budget import Budget
 from grundy.rules.definition import Game
-from grundy.rules.states import State
-from grundy.rules.vocabulary import Sum
+from grundy.rules.vocabulary import State, Sum
 
 __all__ = ["Pace", "Size", "measure", "quick_turns", "renewed", "turns"]
 

@@ -164,4 +164,4 @@ def test_scores_on_any_number_of_piles_are_searched_and_say_why():
     """)
     solution = grundy.solve(game, at=[(1, 2, 4)])
     assert solution.positions[0].value == 3
-    assert "line 6 yields a Score, and scores are not proved for any number" in solution.reason
+    assert "has piles and scores, so it is only searched" in solution.reason

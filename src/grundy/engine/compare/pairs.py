@@ -19,7 +19,8 @@ from grundy.portfolio.goal import Goal
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game, Where
-from grundy.rules.states import State, describe
+from grundy.rules.states import describe
+from grundy.rules.vocabulary import State
 
 __all__ = ["Agreement", "Difference", "Pair", "renamed_text"]
 

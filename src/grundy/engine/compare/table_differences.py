@@ -10,7 +10,7 @@ from grundy.engine.compare.pairs import Agreement, Difference, Pair
 from grundy.limits.budget import Budget
 from grundy.portfolio.evidence import Evidence, start_table
 from grundy.results.standing import Standing
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 from grundy.solver.cells import NOT_A_START, OUTCOMES, UNKNOWN
 from grundy.solver.listed_starts import listed_size
 from grundy.solver.stores import scope_text

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from grundy.engine.moves_text import move_value
 from grundy.engine.play.referee import Referee
 from grundy.engine.play.scenes import Advice, Scene, Step, parts_in
-from grundy.engine.positions import HUGE, HUGE_OPTIONS, TOO_MUCH, by_search, guessed
+from grundy.engine.positions import TOO_MUCH, by_search, guessed
 from grundy.engine.side_by_side import proved_values, winning_part
 from grundy.engine.value_lookup import looked_up
 from grundy.kernel.domains import Domain
@@ -16,10 +16,11 @@ from grundy.portfolio.proved import Proved
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.runner import MAX_OPTIONS
-from grundy.rules.states import Option, size_of
-from grundy.rules.vocabulary import LEFT_BY, LOSS, End, Sum
+from grundy.rules.states import size_of
+from grundy.rules.vocabulary import LEFT_BY, LOSS, End, Option, Sum
 from grundy.rules.watchdog import watching
 from grundy.solver.tabulator import Tabulator
+from grundy.solver.timed import HUGE, HUGE_OPTIONS
 
 __all__ = ["Adviser", "Knowledge"]
 

@@ -18,8 +18,8 @@ from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, parts_of
 from grundy.model.views.heaps import STAYS, HeapMove, HeapRules, at_pile
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowRules, window
 from grundy.prover.oracle import Oracle
-from grundy.rules.states import Option, State, make_state
-from grundy.rules.vocabulary import End, Score, Sum
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import End, Option, Score, State, Sum
 
 __all__ = ["Lifted"]
 

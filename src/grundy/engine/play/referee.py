@@ -16,8 +16,8 @@ from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.model.ir import IR
 from grundy.rules.definition import Game
 from grundy.rules.runner import MAX_OPTIONS, Runner
-from grundy.rules.states import State, is_pass
-from grundy.rules.vocabulary import End, Sum
+from grundy.rules.states import is_pass
+from grundy.rules.vocabulary import End, State, Sum
 from grundy.rules.watchdog import watching
 
 __all__ = ["Listing", "Referee", "UnclearError"]

@@ -7,8 +7,8 @@ from grundy.engine.moves_text import WIDEST, action_text, change_text, move_valu
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, describe, is_pass
-from grundy.rules.vocabulary import DRAW, End, Score, Sum
+from grundy.rules.states import describe, is_pass
+from grundy.rules.vocabulary import DRAW, End, Option, Score, State, Sum
 
 __all__ = [
     "Advice",

@@ -7,13 +7,15 @@ from typing import Any
 from grundy.engine.play.adviser import QUICK_SECONDS
 from grundy.engine.play.referee import Referee
 from grundy.engine.play.scenes import Advice, Step
-from grundy.engine.positions import HUGE, HUGE_OPTIONS, TOO_MUCH
+from grundy.engine.positions import TOO_MUCH
 from grundy.portfolio.proved import Proved
 from grundy.results.outcome import Outcome
 from grundy.results.standing import Standing
-from grundy.rules.states import State, size_of
+from grundy.rules.states import size_of
+from grundy.rules.vocabulary import State
 from grundy.rules.watchdog import watching
 from grundy.solver.minimax import Minimax, outcome_of
+from grundy.solver.timed import HUGE, HUGE_OPTIONS
 
 __all__ = ["score_advice"]
 

@@ -6,8 +6,7 @@ from typing import Any, TypeAlias
 
 from grundy.engine.play.scenes import parts_in
 from grundy.rules.definition import Game
-from grundy.rules.states import Option
-from grundy.rules.vocabulary import End
+from grundy.rules.vocabulary import End, Option
 
 __all__ = ["Piece", "Wish", "arrangements", "fulfils"]
 

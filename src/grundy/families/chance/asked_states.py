@@ -7,7 +7,8 @@ from typing import Any
 from grundy.errors import GrundyError, shorten
 from grundy.families.chance.graph import Graph
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError, State
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.vocabulary import State
 
 __all__ = ["starting_states"]
 

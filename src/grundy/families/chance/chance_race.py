@@ -15,7 +15,7 @@ from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game, game
 from grundy.rules.instances import Instance, Question
-from grundy.rules.states import ShapeError
+from grundy.rules.shapes.shape import ShapeError
 from grundy.rules.vocabulary import WIN, Chance
 
 if TYPE_CHECKING:

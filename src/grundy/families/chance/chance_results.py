@@ -12,7 +12,7 @@ from grundy.families.chance.lotteries import ENDS, Move
 from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
-from grundy.rules.states import State
+from grundy.rules.vocabulary import State
 
 __all__ = ["Found", "position_of", "result_of"]
 

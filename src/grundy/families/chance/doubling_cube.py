@@ -12,7 +12,7 @@ from grundy.logic.conditions import runs
 from grundy.results.result import Result
 from grundy.results.standing import Standing
 from grundy.rules.instances import Instance, Question
-from grundy.rules.states import ShapeError
+from grundy.rules.shapes.shape import ShapeError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 from grundy.errors import shorten
 from grundy.families.chance.weights import Odds, exact_number, probabilities
 from grundy.rules.definition import Game
-from grundy.rules.states import ShapeError, State, StateReader
-from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Score, Sum
+from grundy.rules.shapes.shape import ShapeError
+from grundy.rules.states import StateReader
+from grundy.rules.vocabulary import DRAW, LOSS, WIN, Again, Chance, End, Score, State, Sum
 
 __all__ = ["CERTAIN", "DRAWN", "ENDS", "LOST", "WON", "LotteryReader", "Move"]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from grundy.errors import shorten
-from grundy.rules.states import ShapeError
+from grundy.rules.shapes.shape import ShapeError
 
 __all__ = ["Odds", "exact_number", "probabilities"]
 

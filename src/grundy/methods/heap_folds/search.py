@@ -25,8 +25,7 @@ from grundy.model.views.heaps import Fold, HeapRules
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
-from grundy.rules.states import State
-from grundy.rules.vocabulary import Heaps
+from grundy.rules.vocabulary import Heaps, State
 from grundy.solver.tabulator import Tabulator
 
 __all__ = ["HeapSearch"]

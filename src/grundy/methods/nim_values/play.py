@@ -25,7 +25,7 @@ from grundy.portfolio.proved import WinningOption
 from grundy.prover.choices import all_choices, choices_in_bulk
 from grundy.prover.oracle import Oracle
 from grundy.rules.runner import MAX_OPTIONS
-from grundy.rules.states import Option, State
+from grundy.rules.vocabulary import Option, State
 
 __all__ = ["lowered", "lowered_piles", "options_with"]
 

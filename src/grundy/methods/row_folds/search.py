@@ -21,7 +21,7 @@ from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import Conjecture, NoPatternError, Search
 from grundy.portfolio.proved import LEAST_FOUND, Proved, Suspect
 from grundy.results.outcome import Outcome
-from grundy.rules.states import Option, State
+from grundy.rules.vocabulary import Option, State
 from grundy.solver.tabulator import Tabulator
 
 if TYPE_CHECKING:

@@ -30,8 +30,9 @@ from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError, Search
 from grundy.results.outcome import Outcome
 from grundy.rules.definition import Game
-from grundy.rules.states import Option, State, describe
+from grundy.rules.states import describe
 from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import Option, State
 from grundy.solver.reference import Reference
 
 __all__ = ["WordSearch"]

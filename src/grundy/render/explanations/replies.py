@@ -22,8 +22,9 @@ from grundy.results.printed import jsonable
 from grundy.results.standing import Standing
 from grundy.rules.instances import Question
 from grundy.rules.runner import Runner
-from grundy.rules.states import Option, State, is_pass, make_state, size_of
-from grundy.rules.vocabulary import LEFT_BY, End, Sum
+from grundy.rules.states import is_pass, size_of
+from grundy.rules.typed_equality import make_state
+from grundy.rules.vocabulary import LEFT_BY, End, Option, State, Sum
 from grundy.solver.tabulator import Tabulator
 
 __all__ = ["Replies", "Section", "bare_section"]

@@ -10,8 +10,9 @@ from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.results.outcome import Outcome
-from grundy.rules.states import MANY_PILES, Option, State, describe, is_pass
-from grundy.rules.vocabulary import LEFT_BY, End, Sum
+from grundy.rules.shapes.naturals import MANY_PILES
+from grundy.rules.states import describe, is_pass
+from grundy.rules.vocabulary import LEFT_BY, End, Option, State, Sum
 from grundy.solver.listed_starts import listed_positions
 from grundy.solver.reference import Reference
 
