@@ -15,6 +15,7 @@ from grundy.logic.terms import var
 from grundy.native.threads import in_parallel
 from grundy.prover.smt import UnknownError, ask_z3
 from grundy.rules.runner import Runner
+from grundy.solver.timed import TimedRunner
 
 
 def test_fuel_nests_and_is_shared_out_like_time():
@@ -77,6 +78,19 @@ def test_rules_pay_for_the_lines_that_they_run():
         return spent() - before
 
     assert price(heavy) == price(heavy) > 20 * price(light)
+
+
+def test_fuel_ends_a_call_that_would_copy_a_long_position_very_often():
+    @grundy.game
+    def drop(row: tuple):
+        for i in range(len(row)):
+            yield row[:i] + row[i + 1 :]
+
+    runner = TimedRunner(drop)
+    runner.budget = Budget().fueled(0.05)
+    with pytest.raises(OutOfTimeError):
+        runner.options((tuple(range(10_000)),))
+    assert -0.01 < runner.budget.seconds <= 0
 
 
 def pigeons(count):

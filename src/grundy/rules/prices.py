@@ -10,20 +10,22 @@ from types import FrameType
 from typing import Any
 
 from grundy.limits.fuel import spend
+from grundy.rules.definition import Game
 from grundy.rules.vocabulary import Option, State
 
 __all__ = ["Tariff"]
 
 CALL_PRICE = 8_000  # these two include what a solver does with the options
-OPTION_PRICE = 2_000
-ITEM_PRICE = 300  # for each member of a collection in an option
+OPTION_PRICE = 2_500
+ITEM_PRICE = 150  # for each member of a collection in an option
 LINE_PRICE = 80
 MOST_LINES = 100_000  # counting is slow, so it stops here
 
 
 class Tariff:
-    def __init__(self, filename: str) -> None:
-        self._filename = filename
+    def __init__(self, game: Game) -> None:
+        self._filename = game.function.__code__.co_filename
+        self._has_only_numbers = game.is_numeric and not game.extras
         self._calls, self._next_sample = 0, 1
         self._lines = self._sampled_options = 0
         self._option_price = OPTION_PRICE
@@ -31,14 +33,21 @@ class Tariff:
     def call(self, listing: Callable[[State], list[Option]], state: State) -> list[Option]:
         """Return the options of a state, and pay for them."""
         self._calls += 1
-        options = (
-            listing(state) if self._calls < self._next_sample else self._sample(listing, state)
-        )
-        self.pay(options)
+        is_sample = self._calls >= self._next_sample
+        options = self._sample(listing, state) if is_sample else listing(state)
+        self.pay(state, len(options))
         return options
 
-    def pay(self, options: list[Option]) -> None:
-        spend(CALL_PRICE + self._option_price * (len(options) + 1))
+    def pay(self, state: State, options: int) -> None:
+        spend(CALL_PRICE + self.option_price(state) * (options + 1))
+
+    def option_price(self, state: State) -> int:
+        price = self._option_price
+        if not self._has_only_numbers:
+            for part in state:
+                if type(part) is tuple or type(part) is frozenset:
+                    price += ITEM_PRICE * len(part)
+        return price
 
     def _sample(self, listing: Callable[[State], list[Option]], state: State) -> list[Option]:
         self._next_sample *= 4
@@ -59,7 +68,5 @@ class Tariff:
         finally:
             sys.settrace(debugger)
         self._sampled_options += len(options) + 1
-        items = sum(len(part) for part in state if isinstance(part, tuple | frozenset))
-        lines_price = LINE_PRICE * self._lines // self._sampled_options
-        self._option_price = OPTION_PRICE + ITEM_PRICE * items + lines_price
+        self._option_price = OPTION_PRICE + LINE_PRICE * self._lines // self._sampled_options
         return options

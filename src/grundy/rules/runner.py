@@ -50,7 +50,7 @@ class Runner:
         self._own = len(game.position) - len(game.free)
         self._read = self.reader.option
         self._audit, self.is_auditing = Audit(game, self.listed), False
-        self._tariff = Tariff(game.function.__code__.co_filename)
+        self._tariff = Tariff(game)
         if game.free:  # the rules yield states without the free constants
             fixed = replace(game, free=(), settings=dict.fromkeys(game.free, 1) | {**game.settings})
             self._read = type(self.reader)(replace(game, free=()) if game.prepare else fixed).option
@@ -67,7 +67,7 @@ class Runner:
             options = self._audit.options(state)
         finally:
             self.is_auditing = False
-        self._tariff.pay(options)
+        self._tariff.pay(state, len(options))
         return options
 
     def listed(
@@ -117,6 +117,7 @@ class Runner:
                 f"{self._at(state, None, error)} the rules raised {type(error).__name__}: {error}"
             ) from None
         if len(found) > limit:
+            self._tariff.pay(state, len(found))
             raise TooManyOptionsError(
                 f"{self._at(state, yielded)} the rules yielded more than {limit:,} options; "
                 "does a loop never end?"

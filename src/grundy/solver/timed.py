@@ -7,6 +7,7 @@ from typing import Any
 
 from grundy.errors import GrundyError, TooLargeError, TooManyOptionsError, counted
 from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.fuel import FUEL
 from grundy.rules.definition import Game
 from grundy.rules.runner import MAX_OPTIONS, Expired, Runner
 from grundy.rules.vocabulary import Option, State
@@ -40,7 +41,20 @@ class TimedRunner(Runner):
     def options(self, state: State) -> list[Option]:
         self.budget.check()
         self.calls += 1
-        return super().options(state)
+        if not self.budget.is_fueled:
+            return super().options(state)
+        # The deadline ends a call at any option, and so must the fuel.
+        limit = self.option_limit
+        affordable = self.budget.fuel_left * FUEL / self._tariff.option_price(state)
+        self.option_limit = int(min(limit, max(affordable, self.most_options)))
+        try:
+            return super().options(state)
+        except TooManyOptionsError:
+            if self.option_limit < limit:
+                self.budget.check()
+            raise
+        finally:
+            self.option_limit = limit
 
     @contextmanager
     def turn(self, budget: Budget, size: Size) -> Iterator[None]:
