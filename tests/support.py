@@ -19,7 +19,7 @@ from grundy.kernel.envelope import AUTOMATA, MIRRORS, PRODUCTS
 from grundy.kernel.theorem import Theorem, check
 from grundy.lift.problem import Problem
 from grundy.limits.budget import CHECK_PRICE, Budget, OutOfTimeError
-from grundy.limits.fuel import FUEL
+from grundy.limits.fuel import FUEL, start_afresh
 from grundy.methods.automata.play import AutomataProved
 from grundy.methods.bounded.search import BoundedProved
 from grundy.methods.heap_folds.play import HeapsProved
@@ -34,6 +34,7 @@ from grundy.rules.instances import Question
 
 ENDS = {grundy.WIN: "loss", grundy.LOSS: "win", grundy.DRAW: "draw"}
 _numbers = itertools.count()
+_standings = Counter()
 
 
 def define(source):
@@ -49,12 +50,13 @@ def subject_of(game):
     return Problem(game, Budget())
 
 
-def solve_here(game, seconds=20, numeration=None, values=False, at=()):
+def solve_here(game, fuel=20, numeration=None, values=False, at=()):
     """Solve in this process, which is quicker than starting a worker."""
+    start_afresh()
     findings = []
     with suppress(OutOfTimeError):
         findings.extend(
-            solve_game(game, Question(game.name, at, values), Budget().within(seconds), numeration)
+            solve_game(game, Question(game.name, at, values), Budget().fueled(fuel), numeration)
         )
     return findings[-1]
 
@@ -90,6 +92,26 @@ def explanation_of(game, solution, budget):
     certificate = solution.certificate
     proof = revived(certificate) if certificate and certificate.get("family") != "lights" else None
     return explanations.explanation_of(game, (solution, Finding(solution, proof)), budget)
+
+
+def tally(solution):
+    """Count a solution for `proving_at_least`, and tell whether it is proved."""
+    _standings[solution.standing] += 1
+    return solution.standing == "proved"
+
+
+def proving_at_least(count):
+    """A property test of what is proved must not pass because nothing is."""
+
+    def decorate(test):
+        def counted_test():
+            _standings.clear()
+            test()
+            assert _standings["proved"] >= count, _standings
+
+        return counted_test
+
+    return decorate
 
 
 def last_in_time(instance, checks):

@@ -19,7 +19,7 @@ QUICK = [
 def case(entry, result):
     is_large = entry.name.endswith("circular_nim") and result.constants["m"] > 4
     is_large |= result.constants == {"moves": ((-1, -3), (-2, 1))}
-    return pytest.param(entry, result, marks=[pytest.mark.slow] * is_large)
+    return pytest.param(entry, result, marks=pytest.mark.slow if is_large else ())
 
 
 def label(part):
@@ -41,7 +41,7 @@ def test_each_larger_formula_has_the_listed_count(entry, known):
 @pytest.mark.parametrize(("entry", "known"), [case(*row) for row in QUICK], ids=label)
 def test_each_known_result_is_proved_or_refuted(entry, known):
     game = entry.game.using(**known.constants)
-    result = grundy.check(game, known.wins)
+    result = grundy.check(game, known.wins, fuel=60, timeout=None)
     assert result.counterexample == known.counterexample
     if known.counterexample is None:
         assert result.verdict == "proved" and grundy.verify(result.certificate, rules=game).valid
@@ -113,7 +113,7 @@ def test_the_automaton_for_blocking_4_agrees_with_the_cellular_automaton():
 
 
 def test_an_open_problem_is_computed_and_called_so():
-    solution = grundy.solve(grundy.load("blocking_wythoff").using(k=1000), timeout=20)
+    solution = grundy.solve(grundy.load("blocking_wythoff").using(k=1000), fuel=3)
     assert solution.standing == "computed" and "open problem" in solution.reason
 
 

@@ -28,7 +28,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(batches, "FEW_POSITIONS", 3)
     monkeypatch.setattr(batches, "BATCH_POSITIONS", 5)
     monkeypatch.setattr(
-        "grundy.cli.commands.stream", lambda job, timeout, *_: job(Budget().within(timeout))
+        "grundy.cli.commands.stream", lambda job, timeout, *_: job(Budget().fueled(timeout))
     )
 
 

@@ -42,7 +42,7 @@ def test_set_and_where(command, rules_file):
 
 def test_moves_of_every_kind_in_json(command, rules_file):
     def move(source, at):
-        return command("solve", rules_file(source), "--at", at, "--timeout", 4, "--json")[1][
+        return command("solve", rules_file(source), "--at", at, "--fuel", 2, "--json")[1][
             "positions"
         ][0]["move"]
 
@@ -62,7 +62,7 @@ def test_moves_of_every_kind_in_json(command, rules_file):
     ],
 )
 def test_check_has_an_exit_code_for_each_verdict(command, claim, code, verdict, counterexample):
-    found, answer, _ = command("check", "race", "--claim", claim, "--timeout", 5, "--json")
+    found, answer, _ = command("check", "race", "--claim", claim, "--fuel", 2, "--json")
     assert (found, answer["verdict"], answer["counterexample"]) == (code, verdict, counterexample)
 
 

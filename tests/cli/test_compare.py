@@ -18,12 +18,12 @@ from grundy.portfolio.scheduler import Portfolio
 FAR = 10**15
 
 
-def here(a, b, where=None, values=False, seconds=20):
+def here(a, b, where=None, values=False, fuel=20):
     """Compare in this process, which is quicker than starting a worker."""
     found = []
     with suppress(OutOfTimeError):
         games = map(grundy.load, (a, b))
-        found.extend(comparing(*games, where, values, Budget().within(seconds)))
+        found.extend(comparing(*games, where, values, Budget().fueled(fuel)))
     return found[-1]
 
 
@@ -79,7 +79,7 @@ def test_proofs_alone_find_the_least_difference():
     proofs = {}
     for one, other in itertools.combinations(sets, 2):
         a, b = grundy.load(f"subtract:{one}"), taking(other)
-        pair = Pair(a, b, None, Budget().within(20), wants_values=False)
+        pair = Pair(a, b, None, Budget().fueled(20), wants_values=False)
         for key, goal in zip(((0, one), (1, other)), pair.goals, strict=True):
             proofs[key] = proofs.get(key) or theorem_of(goal)
         both = [proofs[0, one], proofs[1, other]]
@@ -117,7 +117,7 @@ def test_a_difference_beyond_any_table():
 
 def test_a_far_exception_in_a_game_without_a_proof():
     odd = taking((1, 2), more=f"if m == {3 * FAR}: yield WIN")
-    pair = Pair(odd, taking((1, 2)), None, Budget().within(20), wants_values=False)
+    pair = Pair(odd, taking((1, 2)), None, Budget().fueled(20), wants_values=False)
     found = by_transfer(pair, 1, theorem_of(pair.goals[1]))
     assert (found.position, found.outcomes) == ((3 * FAR,), ("win", "loss"))
 
@@ -125,7 +125,7 @@ def test_a_far_exception_in_a_game_without_a_proof():
 def test_a_proof_of_nim_values_is_transferred_too():
     steps = "@game\ndef steps(x, y):\n    if x: yield x - 1, y\n    if y: yield x, y - 1\n"
     odd = define(steps + f"    if x >= {FAR} and y >= 7: yield WIN")
-    pair = Pair(define(steps), odd, None, Budget().within(20), wants_values=False)
+    pair = Pair(define(steps), odd, None, Budget().fueled(20), wants_values=False)
     found = by_transfer(pair, 0, theorem_of(pair.goals[0]))
     assert (found.position, found.outcomes) == ((FAR, 8), ("loss", "win"))
 
@@ -133,7 +133,7 @@ def test_a_proof_of_nim_values_is_transferred_too():
 def test_a_pattern_is_not_transferred_to_a_game_with_cycles():
     """The equations hold there too, but the losers can pass for ever."""
     passing = taking((1, 2), more="if m % 3: yield m")
-    pair = Pair(taking((1, 2)), passing, None, Budget().within(20), wants_values=False)
+    pair = Pair(taking((1, 2)), passing, None, Budget().fueled(20), wants_values=False)
     assert by_transfer(pair, 0, theorem_of(pair.goals[0])) is None
 
 
@@ -183,11 +183,11 @@ def test_least_is_not_said_past_unknown_positions():
     pair = Pair(
         odd, define("@game\ndef none(m): yield from ()"), None, Budget(), wants_values=False
     )
-    found = Tables(pair, 5, Budget().within(0.3)).conclusion()
+    found = Tables(pair, 5, Budget().fueled(0.3)).conclusion()
     assert (found.position, found.is_least) == ((3,), False)
 
 
-def test_undecided_says_how_far_and_why(command, rules_file):
+def test_undecided_says_how_far_and_why(command, rules_file, counted_clock):
     path = rules_file("""
         @game
         def hidden(n):
@@ -196,7 +196,7 @@ def test_undecided_says_how_far_and_why(command, rules_file):
         """)
     code, found, _ = command("compare", "subtract:1,2", path, "--timeout", 1.2, "--json")
     assert (code, found["verdict"], found["standing"]) == (3, "undecided", "computed")
-    assert found["reason"] and found["position"] is None
+    assert "line 4 calls str()" in found["reason"] and found["position"] is None
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,8 @@ def example(name):
     return grundy.load(ROOT / "examples" / f"{name}.py")
 
 
-def in_this_process(job, timeout):
-    return [*job(Budget().within(timeout))][-1]
+def in_this_process(job, fuel):
+    return [*job(Budget().fueled(fuel))][-1]
 
 
 def played(game, start, lines, is_second=False):
@@ -165,7 +165,7 @@ def test_the_lifted_rules_allow_just_what_the_real_ones_do(game, states):
     ],
 )
 def test_ways_to_type_a_move(name, state, line, options):
-    steps = meant_steps(Referee(example(name), Budget().within(20)), state, line)
+    steps = meant_steps(Referee(example(name), Budget().fueled(20)), state, line)
     assert [step.option for step in steps] == options
 
 
@@ -230,7 +230,7 @@ def test_a_move_that_cannot_be_checked_is_not_made(monkeypatch):
         meant_steps(Referee(game, Budget()), (HUGE,), "10**17")
 
 
-def test_rules_that_hang_are_not_taken_for_a_position_without_moves():
+def test_rules_that_hang_are_not_taken_for_a_position_without_moves(impatient):
     game = define("@game\ndef hangs(n):\n    while True: pass\n    yield 0")
     with pytest.raises(grundy.GrundyError, match=r"line 4: at n=5 .* never end"):
         played(game, (5,), [])

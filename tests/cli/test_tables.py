@@ -3,7 +3,6 @@ import itertools
 import math
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -15,9 +14,16 @@ import grundy
 from grundy.engine.census import census_by_proof
 from grundy.limits.budget import Budget
 
-EAGER = """
+KILLED_AFTER_THREE_SAVES = """
+import itertools, os, signal
 import grundy.cli, grundy.solver.checkpoints as c, grundy.solver.packed.row_sweep as r
 c.EVERY_SECONDS, c.MOST_SHARE, r.BLOCK_CELLS = 0, 1e9, 1 << 12
+def offer(*arguments, save=c.Checkpoint.offer, count=itertools.count(1), top=os.getpid(), **named):
+    save(*arguments, **named)
+    if next(count) == 3:
+        os.kill(top, signal.SIGKILL)
+        os._exit(1)
+c.Checkpoint.offer = offer
 grundy.cli.main()
 """
 SQUARES = "@game\ndef g(n):\n k = 1\n while k * k <= n:\n  yield n - k * k\n  k += 1"
@@ -82,7 +88,9 @@ def assert_census_right(game, bound, fuel):
         census_by_proof(game, bound, Budget().fueled(fuel)),
         grundy.table(game, bound),
     )
-    if fuel == 60 or not isinstance(census, str):
+    if isinstance(census, str):
+        assert fuel < 60 and "no pattern is proved" in census
+    else:
         assert census.counts == (table.losses, table.wins, table.draws, 0)
         listed = (zip(*part, strict=True) for part in census.lost.members())
         assert list(itertools.chain(*listed)) == losses_of(game, bound)
@@ -105,6 +113,7 @@ def test_a_reader_may_stop_early():
     assert (done.stdout, done.stderr) == ("0\n3\n", "")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patch")
 @pytest.mark.parametrize(
     ("game", "bound", "values"),
     [
@@ -120,15 +129,12 @@ def test_a_run_that_is_killed_goes_on_to_the_same_table(
     tmp_path, rules_file, command, game, bound, values
 ):
     game, path = rules_file(game) if "\n" in game else game, tmp_path / "table.npy"
-    arguments = ["table", str(game), "--upto", str(bound), "-o", str(path), *["--values"] * values]
-    checkpoint, saves = tmp_path / ".table.npy.checkpoint", set()
-    with subprocess.Popen([sys.executable, "-c", EAGER, *arguments], start_new_session=True) as run:
-        while len(saves) < 3:
-            assert run.poll() is None
-            saves |= {checkpoint.stat().st_mtime_ns} if checkpoint.exists() else set()
-            time.sleep(0.001)
-        run.kill()
-    time.sleep(0.3)  # for its worker to notice
+    arguments = ["table", str(game), "--upto", str(bound), "-o", str(path)]
+    if values:
+        arguments.append("--values")
+    checkpoint = tmp_path / ".table.npy.checkpoint"
+    line = [sys.executable, "-c", KILLED_AFTER_THREE_SAVES, *arguments]
+    assert subprocess.run(line, start_new_session=True).returncode == -9
     assert checkpoint.exists() and not path.exists()
     assert command(*arguments)[0] == 0 and not checkpoint.exists()
     assert np.array_equal(np.load(path), grundy.table(game, bound, values=values).to_numpy())

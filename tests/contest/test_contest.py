@@ -16,7 +16,7 @@ NAMED = {row["name"]: row for row in ROWS}
 def test_a_contest_game_is_proved_from_its_rules(name):
     game, row = grundy.load(FOLDER / "games" / f"{name}.py"), NAMED[name]
     positions = [position for position, _ in row["samples"] + row["far"]]
-    solution = grundy.solve(game, where=row["domain"], at=positions)
+    solution = grundy.solve(game, where=row["domain"], at=positions, fuel=60, timeout=None)
     assert solution.standing == "proved"
     assert not list(mistakes(game, row, solution.to_json()))
 

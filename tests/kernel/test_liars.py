@@ -74,8 +74,8 @@ def solved(game, *, values=False, method=None, at=()):
     return [result for result, _ in every(jobs.solving(game, question, None, Budget().fueled(9)))]
 
 
-def checked(game, claim, *, value=False, method=None):
-    return every(jobs.checking(game, claim, None, value, Budget().fueled(9), method))
+def checked(game, claim, *, value=False, method=None, fuel=9):
+    return every(jobs.checking(game, claim, None, value, Budget().fueled(fuel), method))
 
 
 def compared(a, b):
@@ -291,5 +291,5 @@ def test_a_wrong_suspect_neither_proves_nor_refutes(
 ):
     monkeypatch.setattr(kind, "suspect", lambda *_: suspect)
     method = "nim-values" if kind is ValuesProved else "heap-folds"
-    results = checked(game, claim, method=method)
+    results = checked(game, claim, method=method, fuel=1.5)
     assert {it.verdict for it in results} == {"undecided"} and reason in results[-1].reason

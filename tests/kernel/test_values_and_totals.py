@@ -28,7 +28,7 @@ def certificate_of(name):
 
 
 def verify(certificate, rules=None):
-    return verify_certificate(certificate, rules, Budget().within(60), covering=False)
+    return verify_certificate(certificate, rules, Budget().fueled(60), covering=False)
 
 
 @functools.cache

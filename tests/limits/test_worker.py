@@ -13,10 +13,7 @@ from grundy.limits.worker import stream, supervise
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 
-COMMANDS = {
-    "fork": ["-m", "grundy"],
-    "fresh": ["-c", "import os; del os.fork; from grundy.cli import main; main()"],
-}
+PRELUDES = {"fork": "pass", "fresh": "del os.fork"}
 SPAWNING = """
     import os, pathlib, subprocess, sys, time
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
@@ -26,7 +23,7 @@ SPAWNING = """
     """
 
 
-@pytest.fixture(params=COMMANDS)
+@pytest.fixture(params=PRELUDES)
 def kind(request):
     if request.param == "fresh":
         request.getfixturevalue("without_fork")
@@ -56,14 +53,13 @@ def is_gone(pid):
     ("ending", "code"), [(None, 2), ("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)]
 )
 def test_everything_that_a_command_started_ends_with_it(rules_file, tmp_path, kind, ending, code):
-    line = [
-        sys.executable,
-        *COMMANDS[kind],
-        "solve",
-        rules_file(SPAWNING),
-        "--timeout",
-        "50" if ending else "2",
-    ]
+    program = f"import os, time; {PRELUDES[kind]}; "
+    if ending is None:  # the time ends once the rules have started a process
+        program += (
+            f"time.monotonic = lambda: 1e9 if os.path.exists({str(tmp_path / 'pids')!r}) else 0; "
+        )
+    program += "from grundy.cli import main; main()"
+    line = [sys.executable, "-c", program, "solve", rules_file(SPAWNING)]
     process = subprocess.Popen(
         line,
         stderr=subprocess.PIPE,

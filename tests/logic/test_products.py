@@ -55,13 +55,13 @@ def test_the_facts_hold_at_every_point(left, right, form, points):
     ],
 )
 def test_what_is_impossible_is_shown_to_be(text):
-    assert solve_with_products(condition(text), Budget().within(20)) is None
+    assert solve_with_products(condition(text), Budget().fueled(20)) is None
 
 
 def test_a_far_solution_is_found_or_left_open():
     far = condition("a > 1000 and b > 1000 and a * b == 1022117")
     try:
-        assert evaluate(far, solve_with_products(far, Budget().within(20)))
+        assert evaluate(far, solve_with_products(far, Budget().fueled(20)))
     except UndecidedError as error:
         assert "could not be decided" in str(error)
 

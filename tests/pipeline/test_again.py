@@ -5,7 +5,7 @@ import itertools
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import define, solve_here, starts, stated
+from support import define, proving_at_least, solve_here, starts, stated, tally
 
 import grundy
 from grundy import LOSS, WIN, Again
@@ -58,11 +58,12 @@ def written(option):
     )
 
 
-def asked(game, at, seconds=10, **options):
+def asked(game, at, fuel=10, **options):
     question = Question(game.name, at, **options)
-    return [*solve_game(game, question, Budget().within(seconds))][-1].solution
+    return [*solve_game(game, question, Budget().fueled(fuel))][-1].solution
 
 
+@proving_at_least(3)
 @settings(max_examples=5)
 @given(games())
 def test_random_games_with_again(game):
@@ -75,7 +76,7 @@ def test_random_games_with_again(game):
         assert answer.move_count == len(good) and (not good or answer.move in answer.moves)
     wins = [judge(position)[0] for position in starts(game, 90)]
     assert grundy.table(game, 89).to_numpy().ravel().astype(bool).tolist() == wins
-    if solution.standing == "proved":
+    if tally(solution):
         assert verify_certificate(solution.certificate, game, Budget(), covering=True)
         for position in starts(game, 30) if solution.wins else ():
             assert (stated(game, solution.wins, "False", position) == "win") == judge(position)[0]
@@ -151,7 +152,7 @@ def test_a_move_on_two_piles_names_both():
         if len(piles) == 2:
             yield piles[0] - 1, piles[1] - 1
     """)
-    assert asked(game, [(4, 3)], 4).positions[0].change == "pile 1: 4 -> 3, pile 2: 3 -> 2"
+    assert asked(game, [(4, 3)], 0.5).positions[0].change == "pile 1: 4 -> 3, pile 2: 3 -> 2"
 
 
 def test_too_many_winning_moves_are_not_counted():

@@ -47,7 +47,7 @@ def test_a_small_position_is_answered_before_the_rules_are_read_or_a_proof_is_so
 def test_huge_positions_that_come_first_cost_the_small_ones_nothing():
     game, small = define(ENDS_OF_A_ROW), [(3, 1, 4, 1, 5), (2, 7), (1, 1, 1)]
     huge = [tuple(range(50_000)), tuple(range(60))]
-    together = grundy.solve(game, at=[*huge, *small], timeout=2).positions
+    together = grundy.solve(game, at=[*huge, *small], fuel=1).positions
     assert together[2:] == grundy.solve(game, at=small).positions
     assert "unknown" not in [it.outcome for it in together[2:]]
     assert all(it.outcome == "unknown" and it.note for it in together[:2])
@@ -164,8 +164,8 @@ def test_two_collections_of_piles():
 
 @pytest.mark.slow
 def test_moves_among_very_many_piles_are_listed_or_explained():
-    [answer] = grundy.solve("nim", at=[tuple(range(1, 30_003))], moves=True, timeout=4).positions
-    assert answer.moves or "time" in answer.note
+    [answer] = grundy.solve("nim", at=[tuple(range(1, 30_003))], moves=True, fuel=4).positions
+    assert answer.moves or "the fuel ran out" in answer.note
     assert answer.move_count in (None, 30_002 - 2**14 + 1)
 
 
@@ -198,7 +198,7 @@ def test_small_scores_beside_a_huge_one():
             for i, item in enumerate(row):
                 yield Score(item, row[:i] + row[i + 1 :])
     """)
-    huge, small = grundy.solve(game, at=[tuple(range(50_000)), (5, 1, 3)], timeout=2).positions
+    huge, small = grundy.solve(game, at=[tuple(range(50_000)), (5, 1, 3)], fuel=1).positions
     assert (huge.value, small.value) == (None, 3)
     assert huge.reason
 

@@ -5,7 +5,17 @@ from math import isqrt
 import pytest
 from hypothesis import given, settings
 from random_games import rules
-from support import brute_force, complete, define, proved_move, solve_here, starts, with_slow
+from support import (
+    brute_force,
+    complete,
+    define,
+    proved_move,
+    proving_at_least,
+    solve_here,
+    starts,
+    tally,
+    with_slow,
+)
 
 import grundy
 from grundy.automata.numeration import BINARY, ZECKENDORF
@@ -101,12 +111,13 @@ def test_a_game_is_proved_in_its_own_digits_and_form(name):
     assert grundy.verify(solution.certificate, rules=game).valid
 
 
+@proving_at_least(3)
 @settings(max_examples=9)
 @given(rules(blocking=(1, 2, 3)))
 def test_what_automata_prove_of_random_rules_is_true(source):
     game = define(source)
-    solution, proof, _ = solve_here(game, 2.5, BINARY)
-    if solution.standing == "proved":
+    solution, proof, _ = solve_here(game, 1.5, BINARY)
+    if tally(solution):
         assert_plays_rightly(game, proof, {1: 60, 2: 14}[len(game.position)])
 
 
@@ -158,15 +169,17 @@ def test_a_pattern_without_a_form_is_drawn_and_given_as_data():
 def test_a_chosen_numeration_is_the_one_used():
     solution = grundy.solve("subtract:1,2", numeration="ostrowski:sqrt(2)")
     assert (solution.numeration, solution.wins) == ("pell", "n % 3 != 0")
-    assert grundy.solve("wythoff", numeration=2, timeout=3).standing == "computed"
+    assert "no automaton was found" in grundy.solve("wythoff", numeration=2, fuel=1).reason
     with pytest.raises(grundy.GrundyError, match="cannot be read in Pell digits"):
         grundy.solve(define(GAMES["powers of 3"][0]), numeration="pell")
 
 
 def test_a_pattern_that_breaks_beyond_the_table_is_not_proved():
     game = define(RAYS.format(options="") + "    if (x, y) == (618035, 1000002): yield WIN")
-    solution = solve_here(game, 8).solution
-    assert solution.standing != "proved"
+    assert "no automaton was found" in solve_here(game, 2).solution.reason
+    claim = "min(x, y) != (abs(x - y) + isqrt(5 * (x - y) * (x - y))) // 2"
+    check = grundy.check(game, claim, fuel=3)
+    assert check.verdict == "undecided" and "fails near x=618035, y=1000002" in check.reason
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ NIM = define(
 def test_a_changed_claim_gets_its_least_counterexample(change):
     region = f"({change}) and 15 < x + y < 70"
     claim = f"x == y and {region} or x != y and not ({region})"
-    result = list(check_claim(NIM, claim, Budget().within(30)))[-1]
+    result = list(check_claim(NIM, claim, Budget().fueled(30)))[-1]
     wrong = [(x, y) for x in range(70) for y in range(70) if eval(region, {"x": x, "y": y})]
     assert result.counterexample == min(wrong, key=lambda p: (sum(p), p), default=None)
     assert result.verdict == ("refuted" if wrong else "proved")
@@ -49,11 +49,12 @@ def test_a_claim_with_products_is_proved():
 
 
 def test_a_claim_that_unfolds_without_end_is_no_fault():
-    assert not grundy.check("subtract:1,2", "n % 3 != max(n, 7).bit_length() // 40", timeout=5)
+    result = grundy.check("subtract:1,2", "n % 3 != max(n, 7).bit_length() // 40", fuel=2)
+    assert result.verdict == "undecided" and "an exponent is mixed" in result.reason
 
 
 def test_a_true_claim_that_nothing_reads_is_undecided():
-    result = grundy.check(NIM, "x != y or x.bit_count() > x * x", timeout=6)
+    result = grundy.check(NIM, "x != y or x.bit_count() > x * x", fuel=2)
     assert result.verdict == "undecided" and "x != y" in result.reason
 
 

@@ -61,7 +61,7 @@ def test_a_quick_win_is_proved_though_the_collection_can_grow(tmp_path):
     solution = solve_here(MERGE, at=[10**18]).solution
     assert (solution.wins, solution.positions[0].move) == ("ones >= 5", (2, (10**18 - 2,)))
     assert_right(MERGE, revived(solution.certificate), [(n,) for n in range(2, 15)])
-    assert "at most 2 members" in explanation_of(MERGE, solve_here(MERGE).solution, Budget()).text
+    assert "at most 2 members" in explanation_of(MERGE, solution, Budget()).text
     assert built(grundy.export(MERGE, "python").files, tmp_path)("2 4 5")[1] == ["Second", "First"]
     assert grundy.check(MERGE, "4 < ones < 1000").counterexample == (1000,)
     assert grundy.compare(
@@ -94,7 +94,8 @@ def test_a_set_may_be_filtered():
 
 def test_an_option_that_is_no_state_prevents_a_proof():
     game = define("@game\ndef g(n, seen=()):\n  if n: yield {n - 1: 0} if n == 10**9 else n - 1")
-    assert solve_here(game).solution.standing != "proved"
+    solution = solve_here(game, 3).solution
+    assert solution.standing == "conjectured" and "nothing is left to try" in solution.reason
 
 
 def test_losses_are_counted_from_the_proof(command):

@@ -28,7 +28,9 @@ def concluded(results):
 
 def test_a_where_with_a_default_keeps_its_starts():
     where = "min((size - 2 for size in piles), default=0) < 0"
-    result = grundy.check(define(ONE_STONE), "sum(piles) % 2 == 0 or sum(piles) == 77", where=where)
+    result = grundy.check(
+        define(ONE_STONE), "sum(piles) % 2 == 0 or sum(piles) == 77", where=where, fuel=8
+    )
     assert result.verdict == "refuted"
     assert 1 in result.counterexample and sum(result.counterexample) == 77
 
@@ -80,5 +82,5 @@ def test_a_prover_that_misses_a_difference_makes_no_games_the_same(monkeypatch):
     """)
     assert concluded(comparing(plain, late, None, False, Budget())).position == (3 * FAR,)
     monkeypatch.setattr(Oracle, "least", lambda *_: None)
-    verdicts = [it.verdict for it in comparing(plain, late, None, False, Budget().within(5))]
-    assert verdicts and "same" not in verdicts
+    *_, last = found = list(comparing(plain, late, None, False, Budget().fueled(3)))
+    assert "same" not in [it.verdict for it in found] and "ran out" not in (last.reason or "")

@@ -7,10 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import event, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import LANGUAGES, built
-from support import brute_force, complete, define, explanation_of, revived, solve_here, subject_of
+from support import (
+    brute_force,
+    complete,
+    define,
+    explanation_of,
+    proving_at_least,
+    revived,
+    solve_here,
+    subject_of,
+    tally,
+)
 from tampering import tampered
 
 import grundy
@@ -80,14 +90,14 @@ def solved(source):
     return define(source), solve_here(define(source))
 
 
+@proving_at_least(3)
 @settings(max_examples=6)
 @given(st.lists(st.sampled_from(MOVES), min_size=1, max_size=2), st.booleans(), st.booleans())
 def test_what_is_proved_agrees_with_brute_force(moves, is_misere, are_bits):
     options = f"misere={is_misere}" + f", {BITS}" * are_bits
     game = define("\n    ".join([f"@game({options})\ndef g(s: str):", *moves]))
-    finding = solve_here(game, seconds=4)
-    event(finding.solution.standing)
-    if finding.proof:
+    finding = solve_here(game, fuel=2)
+    if tally(finding.solution):
         assert_right(game, finding.proof, words("01", 8) if are_bits else words("01xy", 4))
     else:
         assert "line" not in finding.solution.reason

@@ -84,14 +84,15 @@ def test_random_ranges_of_moves(low, more, times, is_misere):
 def test_a_changed_certificate_is_rejected_or_still_true(data):
     game, solution = solved(BETWEEN)
     changed = data.draw(tampered(solution.certificate, ["wins", "proof", "starts"]))
-    if verdict := verify_certificate(changed, game, Budget().within(30), covering=False):
+    if verdict := verify_certificate(changed, game, Budget().fueled(30), covering=False):
         is_start = functools.partial(python_says, game, changed["starts"])
         assert agrees(game, verdict.wins, 11, lambda *p: is_start(p))
 
 
 def test_a_claim_that_fails_only_far_out_is_not_proved():
     claim = "n % (k + 1) != 0 or (n > 10**6 and k > 1000)"
-    assert grundy.check(define(TAKE).for_all("k"), claim, timeout=20).verdict != "proved"
+    check = grundy.check(define(TAKE).for_all("k"), claim, fuel=2)
+    assert check.verdict == "undecided" and "fails near" in check.reason
     assert grundy.check(define(TAKE).for_all("k"), "n % (k + 1) > 0").verdict == "proved"
     assert grundy.check(define(TAKE).for_all("k"), "n % 2 == 1").counterexample == (2, 2)
 
@@ -119,7 +120,7 @@ def test_piles_with_a_constant_each(command, rules_file, tmp_path):
 def test_a_changed_certificate_of_values_is_rejected_or_still_true(data):
     game, certificate = proved_values()
     changed = data.draw(tampered(certificate, ["formula", "strategy", "ranking", "invariants"]))
-    if verdict := verify_certificate(changed, game, Budget().within(30), covering=False):
+    if verdict := verify_certificate(changed, game, Budget().fueled(30), covering=False):
         for k in range(1, 5):
             value = nim_values(define(TAKE).using(k=k))
             assert all(python_says(game, verdict.value, (n, k)) == value((n,)) for n in range(20))
@@ -144,8 +145,13 @@ def ring(n, is_ring=True, *, k=3):
 
 
 @functools.cache
+def mirrored_finding():
+    return (game := define(RING).for_all("k")), solve_here(game)
+
+
 def mirrored():
-    return (game := define(RING).for_all("k")), solve_here(game).solution
+    game, finding = mirrored_finding()
+    return game, finding.solution
 
 
 def holds_for_rings(wins):
@@ -169,13 +175,12 @@ def test_a_game_that_splits_is_proved_by_mirroring():
 def test_a_changed_proof_by_mirroring_is_rejected_or_still_true(data):
     game, solution = mirrored()
     changed = data.draw(tampered(solution.certificate, ["wins", "proof"]))
-    verdict = verify_certificate(changed, game, Budget().within(30), covering=False)
+    verdict = verify_certificate(changed, game, Budget().fueled(30), covering=False)
     assert not verdict or holds_for_rings(verdict.wins)
 
 
 def test_mirroring_is_explained_and_exported():
-    game = mirrored()[0]
-    finding = solve_here(game)
+    game, finding = mirrored_finding()
     text = explanation_of(game, (finding.solution, finding), Budget()).text
     assert "Two equal parts are lost" in " ".join(text.split())
     assert "mirror" in finding.proof.tool_files(game.heading, "walnut", Budget()).reason
@@ -195,10 +200,10 @@ def test_without_a_general_proof_each_value_has_its_own_standing():
             if taken <= n:
                 yield n - taken
     """)
-    solution = grundy.solve(game.for_all("k"), timeout=30)
-    assert solution.standing != "proved" and "proved for k = 1, 2, 3" in solution.reason
+    solution = grundy.solve(game.for_all("k"), fuel=6)
+    assert solution.standing == "computed" and "proved for k = 1, 2, 3" in solution.reason
     for member in solution.members:
         assert member.standing == "proved"
         assert agrees(game.using(**member.constants), member.wins, 150, lambda n: True)
-    answer = grundy.solve(game.for_all("k"), at=[(10**18, 3)], timeout=30).positions[0]
+    answer = grundy.solve(game.for_all("k"), at=[(10**18, 3)], fuel=3).positions[0]
     assert (answer.standing, answer.outcome, answer.move[1]) == ("proved", "win", 3)

@@ -5,7 +5,17 @@ import random
 import pytest
 from hypothesis import given, settings
 from random_games import pile_rules
-from support import define, evaluated, options_of, pile_state, pile_wins, solve_here, some_piles
+from support import (
+    define,
+    evaluated,
+    options_of,
+    pile_state,
+    pile_wins,
+    proving_at_least,
+    solve_here,
+    some_piles,
+    tally,
+)
 
 import grundy
 
@@ -36,14 +46,12 @@ GAMES = {
 }
 
 
-def assert_right(game, seconds=30):
+def assert_right(game, fuel=30):
     """Whatever is said must be true; return the solution."""
     positions, wins = some_piles(4, 5) + some_piles(7, 2), pile_wins(game)
-    solution = solve_here(game, seconds, at=positions).solution
+    solution = solve_here(game, fuel, at=positions).solution
     for piles, answer in zip(positions, solution.positions, strict=True):
         state = pile_state(game, piles)
-        if answer.outcome == "unknown" and seconds < 30:  # a short timeout on a slow machine
-            continue
         assert (answer.outcome == "win") == wins(state)
         if solution.standing == "proved":
             assert evaluated(game, solution.wins, [piles]) == wins(state)
@@ -60,10 +68,11 @@ def test_each_kind_of_game_is_proved_for_any_number_of_piles(name):
     assert grundy.verify(solution.certificate, rules=GAMES[name]).valid
 
 
+@proving_at_least(1)
 @settings(max_examples=7)
 @given(pile_rules())
 def test_what_is_said_of_random_rules_is_right(source):
-    assert_right(define(source), seconds=3)
+    tally(assert_right(define(source), fuel=1.5))
 
 
 @pytest.mark.parametrize("name", ["nim", "misere_nim"])
@@ -84,7 +93,8 @@ def test_a_rare_move_is_not_overlooked():
             if len(piles) == 50:
                 yield ()
         """)
-    assert solve_here(game, 8).solution.standing == "computed"
+    solution = solve_here(game, 3).solution
+    assert solution.standing == "computed" and "a pattern in totals fits" in solution.reason
 
 
 @pytest.mark.parametrize(
@@ -93,11 +103,16 @@ def test_a_rare_move_is_not_overlooked():
         ("decrease_or_merge", "sum(p == 1 for p in piles) % 2 == 0", ()),
         ("nim", "sum(piles) % 2 == 1", (2,)),
         ("any subset", "any(p % 2 for p in piles)", None),
-        ("any subset", "any(p % 2 for p in piles) or len(piles) == 90", (2,) * 90),
+        pytest.param(
+            "any subset",
+            "any(p % 2 for p in piles) or len(piles) == 90",
+            (2,) * 90,
+            marks=pytest.mark.slow,
+        ),
         ("resting pile", "2 * max(piles, default=0) > sum(piles) or sum(piles) % 2", None),
     ],
 )
 def test_a_claim_is_proved_or_refuted(name, claim, counterexample):
-    result = grundy.check(GAMES[name], claim)
+    result = grundy.check(GAMES[name], claim, fuel=60, timeout=None)
     assert result.counterexample == counterexample
     assert result.verdict == ("proved" if counterexample is None else "refuted")

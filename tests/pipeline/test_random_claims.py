@@ -16,6 +16,7 @@ from support import define, solve_here
 import grundy
 from grundy.api.jobs import checking
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import start_afresh
 
 EXAMPLES = int(os.environ.get("CLAIM_EXAMPLES", 8))
 NAMES = {"isqrt": math.isqrt, "reduce": functools.reduce, "xor": operator.xor}
@@ -226,7 +227,9 @@ def drawn(kind, dice):
 
 def verdict_on(game, claim, is_value):
     """Stop once the search for a proof has ended; after it come only larger tables."""
-    for result in checking(game, claim, None, is_value, Budget().within(120)):
+    start_afresh()
+    budget = Budget() if game.name == "lights" else Budget().fueled(2)
+    for result in checking(game, claim, None, is_value, budget):
         if result.verdict != "undecided" or result.reason != "the time ran out":
             return result
     return result

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import as_input, built
-from support import define, explanation_of, solve_here, subject_of
+from support import define, explanation_of, proving_at_least, solve_here, subject_of, tally
 from tampering import tampered
 
 import grundy
@@ -72,6 +72,7 @@ def test_gaps_are_proved_for_rows_that_rise():
     assert solve_here(game, at=[(5, 2)]).solution.positions[0].standing == "computed"
 
 
+@proving_at_least(2)
 @settings(max_examples=6)
 @given(
     st.sampled_from([-1, 0, 1]),
@@ -94,8 +95,8 @@ def test_random_rules_are_lifted_exactly_and_never_misjudged(side, most, test, p
     rules, wins = subject_of(game).lifted, winner(game)
     for row in ROWS[::9]:
         assert set(rules.options((row,))) == {(tuple(option),) for option in game(row)}
-    solution = solve_here(game, 10).solution
-    if solution.standing == "proved":
+    solution = solve_here(game, 3).solution
+    if tally(solution):
         assert all(says(game, solution.wins, row) == wins(row) for row in ROWS)
 
 
@@ -141,7 +142,8 @@ def test_a_partisan_game_on_rows_of_even_length():
 
 def test_a_claim_is_not_proved_where_the_starts_may_leave_the_order():
     game = define(DOLLAR.replace("zip((0, *c), c)))", "zip((0, *c), c)) or sum(c) > 60)"))
-    assert grundy.check(game, solved(DOLLAR)[1].wins, timeout=10).verdict == "undecided"
+    check = grundy.check(game, solved(DOLLAR)[1].wins, fuel=3)
+    assert check.verdict == "undecided" and "`where` cannot be compared" in check.reason
 
 
 def test_moves_between_distant_cells_leave_a_conjecture():

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 from hypothesis import given, settings
 from random_games import rules
@@ -9,9 +7,11 @@ from support import (
     complete,
     define,
     proved_move,
+    proving_at_least,
     solve_here,
     starts,
     stated,
+    tally,
     with_slow,
 )
 
@@ -19,33 +19,26 @@ import grundy
 from grundy.rules.typed_equality import make_state
 
 
-def test_proved_patterns_and_strategies_agree_with_the_definition():
-    standings = Counter()
-
-    @settings(max_examples=20)
-    @given(rules())
-    def check(source):
-        game = define(source)
-        solution, proof, _ = solve_here(game, seconds=2)
-        standings[solution.standing] += 1
-        if proof is None:
-            return
-        positions = starts(game, {1: 300, 2: 30}[len(game.position)])
-        truth = brute_force(game, positions)
-        for position in positions if solution.wins and solution.draws else ():
-            assert (
-                stated(game, solution.wins, solution.draws, position)
-                == truth[complete(game, position)]
-            )
-        for state in truth.keys() - ENDS.keys():
-            outcome, move = proved_move(game, proof, make_state(state))
-            assert outcome == truth[state]
-            options = [complete(game, option) for option in game(*state)]
-            if outcome != "loss" and options:
-                assert move in options and truth[move] == {"win": "loss"}.get(outcome, outcome)
-
-    check()
-    assert standings["proved"] >= 4  # how many more depends on the speed of the machine
+@proving_at_least(12)
+@settings(max_examples=20)
+@given(rules())
+def test_proved_patterns_and_strategies_agree_with_the_definition(source):
+    game = define(source)
+    solution, proof, _ = solve_here(game, fuel=1.2)
+    if not tally(solution):
+        return
+    positions = starts(game, {1: 300, 2: 30}[len(game.position)])
+    truth = brute_force(game, positions)
+    for position in positions if solution.wins and solution.draws else ():
+        assert (
+            stated(game, solution.wins, solution.draws, position) == truth[complete(game, position)]
+        )
+    for state in truth.keys() - ENDS.keys():
+        outcome, move = proved_move(game, proof, make_state(state))
+        assert outcome == truth[state]
+        options = [complete(game, option) for option in game(*state)]
+        if outcome != "loss" and options:
+            assert move in options and truth[move] == {"win": "loss"}.get(outcome, outcome)
 
 
 LATE = {
@@ -57,23 +50,24 @@ LATE = {
 }
 
 
-@pytest.mark.parametrize("name", with_slow(LATE, "in the state"))
+@pytest.mark.parametrize(
+    "name", with_slow(["two heaps", "far out", "in the state"], "in the state")
+)
 def test_a_pattern_that_breaks_late_is_never_proved(name):
     game = define("@game\n" + LATE[name])
-    early = "n % 21 != 0" if name == "a range" else "n % 2 == 1"
-    solution = grundy.solve(game, timeout=5)
-    if solution.standing == "proved":
-        n = {"far out": 10**30, "a range": 100_023}.get(name, 100_002)
-        late = (n, n)[: len(game.position)]
-        assert eval(solution.wins, {"n": n, "m": n}) != eval(early, {"n": n}), solution
-        assert solution.at(*late).outcome == "win"
-    assert grundy.check(game, early, timeout=5).verdict != "proved"
+    solution, check = grundy.solve(game, fuel=3), grundy.check(game, "n % 2 == 1", fuel=3)
+    assert (solution.standing, check.verdict) == ("computed", "undecided")
+    assert "fails near" in solution.reason and "fails near" in check.reason
 
 
-def test_a_late_break_in_one_heap_is_found_and_proved():
-    game = define("@game\n" + LATE["one heap"])
-    assert grundy.solve(game).standing == "proved"
-    assert grundy.check(game, "n % 2 == 1").counterexample == (100_002,)
+@pytest.mark.parametrize(
+    ("name", "early"), [("one heap", "n % 2 == 1"), ("a range", "n % 21 != 0")]
+)
+def test_a_late_break_in_one_heap_is_found_and_proved(name, early):
+    game = define("@game\n" + LATE[name])
+    solution = grundy.solve(game, fuel=5)
+    assert solution.standing == "proved" and eval(solution.wins, {"n": 100_002})
+    assert grundy.check(game, early, fuel=5).counterexample == (100_002,)
 
 
 def test_a_far_cycle_whose_wrong_pattern_meets_the_equations_is_not_proved():
@@ -85,8 +79,9 @@ def test_a_far_cycle_whose_wrong_pattern_meets_the_equations_is_not_proved():
             elif n:
                 yield n - 1
         """)
-    assert grundy.solve(game, timeout=6).standing != "proved"
-    assert grundy.check(game, "n % 2 == 1", timeout=6).verdict != "proved"
+    solution, check = grundy.solve(game, fuel=3), grundy.check(game, "n % 2 == 1", fuel=3)
+    assert (solution.standing, check.verdict) == ("conjectured", "undecided")
+    assert "no ranking was found" in solution.reason and "no ranking was found" in check.reason
 
 
 def test_the_strategy_of_a_loopy_game_makes_progress():
@@ -145,7 +140,7 @@ def test_a_game_without_a_pattern_is_computed():
     game = define(
         "@game\ndef g(n):\n    yield from (n - k * k for k in range(1, n + 1) if k * k <= n)"
     )
-    solution = grundy.solve(game, at=[19, 20, 10**18], timeout=6)
+    solution = grundy.solve(game, at=[19, 20, 10**18], fuel=3)
     assert (solution.standing, solution.wins, solution.draws) == ("computed", None, None)
     assert [answer.outcome for answer in solution.positions] == ["win", "loss", "unknown"]
 
@@ -171,9 +166,13 @@ def test_bounds_beyond_any_table_do_not_prevent_a_proof(where):
     assert solution.standing == "proved" and eval(solution.wins, {"d": 10**9 + 3})
 
 
-def test_a_timeout_too_short_for_anything_still_gives_a_standing():
-    assert grundy.solve("race", timeout=0.001).standing == "computed"
-    assert grundy.check("race", "d > 0", timeout=0.001).verdict != "proved"
+def test_a_timeout_too_short_for_anything_still_gives_a_standing(counted_clock):
+    solution, check = (
+        grundy.solve("race", timeout=1e-9),
+        grundy.check("race", "d > 0", timeout=1e-9),
+    )
+    assert (solution.standing, solution.reason) == ("computed", "the time ran out")
+    assert (check.verdict, check.reason) == ("undecided", "the time ran out")
 
 
 def test_a_position_too_large_for_the_rules_themselves_is_unknown():

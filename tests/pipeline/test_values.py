@@ -5,7 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_games import splitting_rules, stepping_rules
-from support import complete, define, evaluated, nim_values, options_of, solve_here, starts
+from support import (
+    complete,
+    define,
+    evaluated,
+    nim_values,
+    options_of,
+    proving_at_least,
+    solve_here,
+    starts,
+    tally,
+)
 
 import grundy
 from grundy import Sum
@@ -28,14 +38,12 @@ def parts_after(answer):
     return sorted(answer.move["sum"] if isinstance(answer.move, dict) else [answer.move])
 
 
-def assert_right(game, side, seconds=20):
+def assert_right(game, side, fuel=20):
     """Whatever is said must be true; return the solution."""
     positions, value = starts(game, side), nim_values(game)
-    solution = solve_here(game, seconds, values=True, at=positions).solution
+    solution = solve_here(game, fuel, values=True, at=positions).solution
     for position, answer in zip(positions, solution.positions, strict=True):
         state = complete(game, position)
-        if answer.value is None and solution.standing != "proved" and seconds < 20:
-            continue  # a short timeout on a slow machine
         assert answer.value == value(state)
         if solution.standing == "proved" and solution.value:
             assert evaluated(game, solution.value, position) == answer.value
@@ -50,14 +58,15 @@ def assert_right(game, side, seconds=20):
 @given(stepping_rules())
 def test_the_values_of_fixed_steps_are_proved_and_right(source):
     game = define(source)
-    solution = assert_right(game, 60 if len(game.position) == 1 else 12, seconds=4)
+    solution = assert_right(game, 60 if len(game.position) == 1 else 12, fuel=3)
     assert solution.standing == "proved" or len(game.position) > 1
 
 
+@proving_at_least(6)
 @settings(max_examples=12)
 @given(splitting_rules())
 def test_what_is_said_of_random_games_that_split_is_right(source):
-    assert_right(define(source), 90, seconds=5)
+    tally(assert_right(define(source), 90, fuel=2))
 
 
 @settings(max_examples=15)

@@ -21,7 +21,7 @@ from grundy.prover.pattern_prover import Prover
 def prove(source, wins, draws="False"):
     ir = lift(define(source)).ir
     pattern = Pattern(*(parse_condition(text, ir.variables) for text in (wins, draws)))
-    return Prover(Oracle(ir, Budget().within(5)), [True]).prove([pattern])
+    return Prover(Oracle(ir, Budget().fueled(5)), [True]).prove([pattern])
 
 
 NIM = "@game\ndef g(x, y):\n    for k in range(x): yield k, y\n    for k in range(y): yield x, k"

@@ -222,7 +222,7 @@ def test_a_counter_keeps_its_place_wherever_it_is_held(holder):
                     break
         """)
     assert brute_force(game, [(700,)])[700,] == "win"
-    assert grundy.solve(game, at=[700], timeout=20).positions[0].outcome == "win"
+    assert grundy.solve(game, at=[700], fuel=0.4).positions[0].outcome == "win"
 
 
 @pytest.mark.parametrize(

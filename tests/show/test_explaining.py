@@ -37,18 +37,19 @@ TESTS = Path(__file__).parents[1]
 EXAMPLES = TESTS.parent / "examples"
 
 
-def from_released(name, file, seconds=20):
+def from_released(name, file, fuel=20):
     certificate = json.loads((TESTS / "kernel" / "released" / file).read_text())
     game = grundy.load(name)
     solution = Result(
         game.heading, Standing.PROVED, certificate["method"], "all", certificate=certificate
     )
-    return explanation_of(game, solution, Budget().within(seconds))
+    return explanation_of(game, solution, Budget().fueled(fuel))
 
 
 def explained(game, at=(), values=False):
     game = grundy.load(game)
-    return [*explaining(game, Question(game.name, at, values), None, Budget().within(20))][-1]
+    budget = Budget() if game.family == "posed" else Budget().fueled(20)
+    return [*explaining(game, Question(game.name, at, values), None, budget)][-1]
 
 
 def tables(explanation):
@@ -181,10 +182,10 @@ def test_induction_in_two_numbers():
     check_cases(game, explained(game), 7)
 
 
-@pytest.mark.parametrize("seconds", [20, 0])
-def test_draws_and_a_ranking_stay_true_without_time(seconds):
+@pytest.mark.parametrize("fuel", [20, 0])
+def test_draws_and_a_ranking_stay_true_without_time(fuel):
     game = grundy.load(TESTS / "contest" / "games" / "paint_and_sort.py")
-    explanation = from_released(game, "v1_paint_and_sort.json", seconds)
+    explanation = from_released(game, "v1_paint_and_sort.json", fuel)
     assert "rank falls" in explanation.text and "Step 4: draws" in explanation.text
     positions = [*itertools.product(range(4), repeat=3)]
     truth, cases = brute_force(game, positions), tables(explanation)[0]
@@ -329,7 +330,7 @@ def test_each_reply_has_a_true_answer(is_proved):
                     if step != mine and 0 < step <= d:
                         yield d - step, theirs, step
         """)
-    finding = solve_here(game, seconds=20 if is_proved else 0.3)
+    finding = solve_here(game, fuel=20 if is_proved else 0.3)
     assert (finding.proof is not None) == is_proved
 
     def read(move):

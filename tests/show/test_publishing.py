@@ -152,7 +152,7 @@ def test_no_artefact_names_a_folder(arguments, command, rules_file, tmp_path):
     rules_file(head + "    if n:\n        yield n - 1", folder / "easy.py")
     rules_file(head + "    if n:\n        yield hash(n) - 1", folder / "hard.py")
     words = [re.sub(r"\w+\.\w+", lambda m: str(folder / m[0]), it) for it in arguments.split()]
-    assert command(*words, "--timeout", 20)[0] == 0
+    assert command(*words)[0] == 0
     text = next(folder.glob("out.*")).read_text("utf-8")
     assert "Lovelace" not in text and tmp_path.parent.name not in text
     assert "poset" in arguments or "edges.txt" in text

@@ -47,7 +47,9 @@ def test_a_word_that_splits_has_the_outcome_of_the_whole(is_misere):
     found = (
         [
             it.outcome
-            for it in solve_here(define(FLIP.format(is_misere, o)), 4, at=words).solution.positions
+            for it in solve_here(
+                define(FLIP.format(is_misere, o)), 1.5, at=words
+            ).solution.positions
         ]
         for o in (WHOLE, SPLIT)
     )
@@ -116,7 +118,7 @@ def test_small_starts_are_solved_where_large_ones_are_hopeless():
             if cell not in taken:
                 yield n, taken | {cell}
     """)
-    solution = solve_here(game, 3).solution
+    solution = solve_here(game, 1.5).solution
     assert "unknown" not in solution.scope
     assert "wins at 1, 3" in str(solution) or "loses at 0, 2" in str(solution)  # the rarer
 
@@ -124,10 +126,10 @@ def test_small_starts_are_solved_where_large_ones_are_hopeless():
 def test_words_from_a_file_and_what_needs_a_table(command, rules_file, tmp_path):
     path, words = rules_file(FLIP.format(False, WHOLE)), tmp_path / "words.txt"
     words.write_bytes(b"\xef\xbb\xbf++\r\n\r\n+++++\r\n")
-    _, found, _ = command("solve", path, "--at-file", words, "--json")
+    _, found, _ = command("solve", path, "--at-file", words, "--fuel", 0.5, "--json")
     assert [answer["outcome"] for answer in found["positions"]] == ["win", "loss"]
-    assert "--at" in command("solve", path)[1]
-    assert grundy.solve(path).at("++++").move == ("+--+",)
+    assert "--at" in command("solve", path, "--fuel", 0.5)[1]
+    assert grundy.solve(path, fuel=0.5).at("++++").move == ("+--+",)
     code, _, err = command("table", path, "--upto", 3)
     assert code == 2 and "cannot be listed" in err
     assert grundy.check(path, "len(word) > 1").counterexample == ("+-",)

@@ -49,7 +49,7 @@ class Narrowing(Instance):
         about = {"game": "g", "method": "guessing", "scope": "one game", "kind": "score"}
         about["_headline"] = "a score"
         yield Result(standing=Standing.BOUNDED, lower=-self.p, upper=self.p, **about)
-        time.sleep(60 * (self.p == 3))
+        time.sleep(9999 if self.p == 3 else 0)
         about |= {"move": (1, "a"), "details": {"p": self.p, "q": [0] * 200}}
         yield Result(standing=Standing.COMPUTED, value=self.p, outcome=Outcome.WIN, **about)
 @game
@@ -66,7 +66,7 @@ def rows_in(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def plan_of(name="subtract", source=None, has_values=False, timeout=20, **varied):
+def plan_of(name="subtract", source=None, has_values=False, timeout=600, **varied):
     return Plan(name, source, {}, varied, None, has_values, timeout)
 
 
@@ -129,13 +129,17 @@ def test_rules_lifted_once_serve_every_subset(body):
 
 
 def test_a_member_that_fails_is_a_row_that_says_so():
-    plan, rows = plan_of("g.py", MOODY, timeout=1, m=range(1, 6)), []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grundy.surveys.member_jobs.SPARE_SECONDS", 0.5)
-        while len(rows) < 5:
-            rows += solve_members(plan, range(len(rows), 5))
-    assert [row["status"] for row in rows] == ["done", "crash", "error", "timeout", "done"]
-    assert "g.py, line 7" in rows[2]["reason"] and rows[4]["period"] == "10"
+    plan, rows = plan_of("g.py", MOODY, m=[1, 2, 3, 5]), []
+    while len(rows) < 4:
+        rows += solve_members(plan, range(len(rows), 4))
+    assert [row["status"] for row in rows] == ["done", "crash", "error", "done"]
+    assert "g.py, line 7" in rows[2]["reason"] and rows[3]["period"] == "10"
+
+
+def test_a_member_that_never_ends_is_a_row_that_says_so(monkeypatch):
+    monkeypatch.setattr("grundy.surveys.member_jobs.SPARE_SECONDS", 0.5)
+    [row] = solve_members(plan_of("g.py", MOODY, timeout=0.5, m=[4]), [0])
+    assert row["status"] == "timeout"
 
 
 def test_members_of_any_kind_have_their_periods():
@@ -152,9 +156,12 @@ def test_members_of_any_kind_have_their_periods():
     ]
 
 
-def test_a_family_gives_its_value_or_its_last_bounds():
-    plan = plan_of("g.py", POSED, timeout=0.5, p=[Fraction(2, 3), Fraction(1, 3), 0])
-    done, late, bad = (solve_members(plan, [number])[0] for number in range(3))
+def test_a_family_gives_its_value_or_its_last_bounds(monkeypatch):
+    for wait in ("limits.worker.FIRST_GRACE_SECONDS", "surveys.member_jobs.SPARE_SECONDS"):
+        monkeypatch.setattr(f"grundy.{wait}", 600)  # for the first bounds, however late
+    plan = plan_of("g.py", POSED, p=[Fraction(2, 3), 0])
+    done, bad = (solve_members(plan, [number])[0] for number in range(2))
+    [late] = solve_members(plan_of("g.py", POSED, timeout=0.1, p=[Fraction(1, 3)]), [0])
     keys = "p", "status", "standing", "value", "lower", "upper", "outcome", "move"
     assert [*map(done.get, keys)] == ["2/3", "done", "computed", "3/2", "", "", "win", '[1, "a"]']
     assert [*map(late.get, keys)] == ["1/3", "timeout", "bounded", "", "-3", "3", "", ""]

@@ -45,7 +45,7 @@ def scorer(game):
 
 
 def solved(game, at=()):
-    return [*solve_scores(game, Question(game.name, at), Budget().within(15))][-1].solution
+    return [*solve_scores(game, Question(game.name, at), Budget().fueled(15))][-1].solution
 
 
 @settings(max_examples=40)
@@ -102,7 +102,8 @@ def test_a_changed_certificate_is_rejected_or_still_true(data):
 
 def test_a_formula_that_fails_far_out_is_not_proved():
     late = define(GRAB.replace("Score(taken,", "Score(taken + (n > 10**7),"))
-    assert solved(late).standing != "proved"
+    result = solved(late)
+    assert result.standing != "proved" and "fails beyond it" in result.reason
 
 
 def test_claims(command, rules_file, tmp_path):
