@@ -17,7 +17,7 @@ from grundy.errors import TooLargeError
 from grundy.model.ir import IR, Goto
 from grundy.rules.shapes.naturals import NUMBER
 
-__all__ = ["Order", "choose_order", "only_falls"]
+__all__ = ["Order", "choose_order", "only_falls", "sample_steps"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Order:
         return tuple(sum(w * x for w, x in zip(form, step, strict=True)) for form in self.forms)
 
 
-def _sample_steps(ir: IR) -> Iterator[tuple[int, int, tuple[int, ...]]]:
+def sample_steps(ir: IR) -> Iterator[tuple[int, int, tuple[int, ...]]]:
     """Yield (mode, target's mode, change of the variables) for some options."""
     count = max(12, min(len(ir.modes) * 2, 400))
     rng = Random(0)
@@ -61,7 +61,7 @@ def _sample_steps(ir: IR) -> Iterator[tuple[int, int, tuple[int, ...]]]:
 
 def only_falls(ir: IR) -> bool:
     """Tell whether no sampled move raises a variable."""
-    return all(max(step) <= 0 for _, _, step in _sample_steps(ir.flattened))
+    return all(max(step) <= 0 for _, _, step in sample_steps(ir.flattened))
 
 
 def _arrange(steps: NDArray[np.int64], weights: tuple[int, ...]) -> tuple[int, Order]:
@@ -91,7 +91,7 @@ def _weightings(size: int) -> Iterator[tuple[int, ...]]:
 
 
 def choose_order(ir: IR) -> Order:
-    sampled = set(_sample_steps(ir))
+    sampled = set(sample_steps(ir))
     steps = np.array([step for _, _, step in sampled], dtype=np.int64).reshape(
         -1, len(ir.variables)
     )

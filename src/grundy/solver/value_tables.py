@@ -20,6 +20,7 @@ from grundy.solver.nim_values import IRValues
 from grundy.solver.octal_values import OctalValues
 from grundy.solver.stores import Dense, check_size, count_of, slices
 from grundy.solver.tabulator import BYTES_PER_SEARCHED_STATE, Tabulator
+from grundy.solver.value_levels import levels_of
 from grundy.solver.value_sweep import swept_values
 
 __all__ = ["box_values", "octal_values", "start_values"]
@@ -55,6 +56,9 @@ def box_values(ir: IR, side: int, budget: Budget, checkpoint: Checkpoint = NOWHE
                 computed.extend(side, budget)
             found[: len(computed.values)] = computed.values[:side]
             return found
+    if levels := levels_of(ir):
+        with suppress(TooLargeError):  # its box is the larger one
+            return levels.values(side, budget, checkpoint)
     return np.ascontiguousarray(
         swept_values(ir, [side] * len(ir.position), budget, checkpoint)[..., 0]
     )
