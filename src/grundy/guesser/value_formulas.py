@@ -74,6 +74,8 @@ def stepped(n: Expr, known: NDArray[Any]) -> Iterator[Guess]:
         term, *others = sorted(cases, key=lambda case: -len(cases[case]))
         for other in others:
             term = ite(among(mod(n, period), cases[other]), other, term)
+        if period > 2 and all(rests == [case] for case, rests in cases.items()):
+            term, cases = mod(n, period), {}
         wrong = np.flatnonzero(values(term, {str(n): np.arange(len(known))}) != known)
         if len(cases) + len(exceptions := np.unique(known[wrong]).tolist()) <= MAX_CASES:
             for value in exceptions[::-1]:

@@ -6,14 +6,16 @@ of a position is the xor of its piles' values (Sprague and Grundy). An empty pil
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from grundy.errors import TooLargeError
-from grundy.logic.conditions import all_of, ge
+from grundy.logic.arithmetic import add
+from grundy.logic.conditions import all_of, choose, conjuncts, ge, negate
 from grundy.logic.evaluation import Point
-from grundy.logic.substitution import substitute
-from grundy.logic.terms import Expr, names_in, var
+from grundy.logic.substitution import equated, substitute
+from grundy.logic.substitution import replace as rewritten
+from grundy.logic.terms import Expr, Term, names_in, subterms, var
 from grundy.model.ir import IR, Fault, Goto, Loop, Mode, Move, Split, Target, parts_of
 from grundy.model.ir_json import read_rules
 from grundy.rules.vocabulary import Option, State
@@ -107,17 +109,53 @@ def _alone(move: Move, name: str, left: Sequence[Expr], is_positive: bool) -> Mo
     )
 
 
+def _without_end_tests(move: Move, name: str, ir: IR) -> Move:
+    """Drop each test of other piles that holds whenever the pile `name` is not empty.
+
+    That leaves the same move, provided that what remains allows none from an empty pile.
+    """
+    others = {*ir.position} - {name}
+
+    def is_needed(test: Expr) -> bool:
+        fails = substitute(negate(test), {name: add(var(name), 1)})
+        return names_in(test).isdisjoint(others) or not _has_no_natural_solution(fails)
+
+    return replace(move, guard=all_of(filter(is_needed, conjuncts(move.guard))))
+
+
+def _has_no_natural_solution(condition: Expr) -> bool:
+    """Tell whether that is plain from signs, once equations are solved."""
+    from grundy.automata.elimination import simplified
+
+    if not isinstance(condition := simplified(condition), Term):
+        return not condition
+    if condition.op == "or":
+        return all(map(_has_no_natural_solution, condition.args))
+    for part in conjuncts(condition):
+        if isinstance(part, Term) and part.op == "in":
+            if simplified(ge(part.data[-1], part.args[0])) is False:
+                return True
+            for name in sorted(part.names):
+                if (value := equated(part, name)) is not None:
+                    solved = all_of((ge(value), substitute(condition, {name: value})))
+                    return _has_no_natural_solution(solved)
+    for term in (it for it in subterms(condition) if it.op == "ite"):
+        sides = (rewritten(condition, {term: side}) for side in term.args[1:])
+        return _has_no_natural_solution(choose(term.args[0], *sides))
+    return False
+
+
 def _of_coordinates(ir: IR) -> Reduction | None:
     own: dict[str, dict[tuple[object, ...], tuple[Move, Move]]] = {name: {} for name in ir.position}
     for _, move in ir.moves():
         left = Counter(value for part in parts_of(move.target) for value in part.values)
-        seen = [
-            name for name in ir.position if name in names_in(move.is_legal) or not left[var(name)]
-        ]
+        changed = [name for name in ir.position if not left[var(name)]]
+        plain = _without_end_tests(move, changed[0], ir) if len(changed) == 1 else move
+        seen = [name for name in ir.position if name in (*names_in(plain.is_legal), *changed)]
         if len(seen) != 1 or isinstance(move.target, Fault):
             return None
         left.subtract(var(name) for name in ir.position if name != seen[0])
-        if (alone := _alone(move, seen[0], [*left.elements()], False)) is None:
+        if (alone := _alone(plain, seen[0], [*left.elements()], False)) is None:
             return None
         key = alone.loops, alone.guard, *sorted(map(repr, parts_of(alone.target)))
         own[seen[0]][key] = alone, move
