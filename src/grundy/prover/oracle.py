@@ -7,7 +7,7 @@ from contextlib import suppress
 from grundy.automata.numeration import BINARY, Numeration
 from grundy.automata.numeration_choice import can_read, numeration_for
 from grundy.errors import NoProofError, TooLargeError
-from grundy.limits.budget import Budget
+from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.logic.arithmetic import add, operation, sub
 from grundy.logic.arrays import Columns
 from grundy.logic.conditions import all_of, eq, ge
@@ -141,19 +141,25 @@ class Oracle:
         return found
 
     def least(self, *conditions: Expr) -> Point | None:
-        """Return the least position that meets the conditions: by its sum, then from the left."""
-        best, fixed = self.small(*conditions), list(conditions)
+        """Return the least position that meets the conditions: by its sum, then from the left.
+
+        If half of the budget does not suffice for that, return the least that was found.
+        """
+        best, fixed, whole = self.small(*conditions), list(conditions), self.budget
         if best is None:
             return None
-        for measure in (self._size(self.ir.position), *map(var, self.ir.position[:-1])):
-            low = 0
-            while low < (high := evaluate(measure, best)):
-                middle = (low + high) // 2
-                if (better := self.find(*fixed, ge(middle, measure))) is None:
-                    low = middle + 1
-                else:
-                    best = better
-            fixed.append(eq(measure, low))
+        self.budget = whole.within(whole.seconds / 2)
+        with suppress(OutOfTimeError):
+            for measure in (self._size(self.ir.position), *map(var, self.ir.position[:-1])):
+                low, bound = 0, evaluate(measure, best) - 1  # often it is the least already
+                while low < evaluate(measure, best):
+                    if (better := self.find(*fixed, ge(bound, measure))) is None:
+                        low = bound + 1
+                    else:
+                        best = better
+                    bound = (low + evaluate(measure, best)) // 2
+                fixed.append(eq(measure, low))
+        self.budget = whole
         return best
 
     def _size(self, names: Sequence[str]) -> Expr:
