@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 import grundy
-from grundy.api import explanations
+from grundy.api import explanations, jobs
 from grundy.engine.findings import Finding
 from grundy.engine.solve import solve_game
 from grundy.kernel.certificate import read_argument
@@ -59,6 +59,20 @@ def solve_here(game, fuel=20, numeration=None, values=False, at=()):
             solve_game(game, Question(game.name, at, values), Budget().fueled(fuel), numeration)
         )
     return findings[-1]
+
+
+def solve_on_fuel(game, fuel=20, **asked):
+    """Return the last finding of `solve` in this process, with no deadline."""
+    start_afresh()
+    question, budget = Question(game.name, **asked), Budget().fueled(fuel)
+    *_, (_, last) = jobs.solving(game, question, None, budget, may_hurry=True, long_shots=True)
+    return last
+
+
+def check_on_fuel(game, claim, fuel=20, *, values=False, method=None):
+    start_afresh()
+    *_, last = jobs.checking(game, claim, None, values, Budget().fueled(fuel), method)
+    return last
 
 
 def proved_move(game, proof, state):

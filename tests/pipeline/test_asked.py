@@ -128,7 +128,7 @@ def test_a_huge_position_is_sent_once():
 def test_complete_answers_do_not_wait_for_a_long_search_for_an_automaton(monkeypatch):
     from grundy.methods.word_dfa import search as letters
 
-    solved, guess = [], letters._Samples.guess
+    solved, guess = [], letters.ShortWords.guess
 
     def counting(samples, game):
         try:
@@ -136,7 +136,7 @@ def test_complete_answers_do_not_wait_for_a_long_search_for_an_automaton(monkeyp
         finally:
             solved.append(len(samples.options))
 
-    monkeypatch.setattr(letters._Samples, "guess", counting)
+    monkeypatch.setattr(letters.ShortWords, "guess", counting)
     game = define("""
         @game
         def pairs(word: str):

@@ -152,7 +152,8 @@ class _Study:
             computed = replace(computed, _lines=(f"the least positions score {', '.join(shown)}",))
         yield replace(computed, reason=f"not proved: {self.reason}")
         seconds = min(self.budget.seconds * 0.4, ASKED_PROOF_SECONDS) if has_asked else None
-        if proof := self._proof(None, self.budget.within(seconds or 0.85 * self.budget.seconds)):
+        allowed = self.budget.within(seconds or 0.85 * self.budget.seconds)
+        if proof := self._proof(None, allowed, long_shots=not has_asked):
             theorem, argument = proof.theorem, proof.argument
             proved = self._stating(computed, argument.formulas, theorem.standing, argument.method)
             yield replace(
@@ -202,12 +203,14 @@ class _Study:
             self.reason = str(error)
         return found
 
-    def _proof(self, claim: Statement | None, budget: Budget) -> Proved[Any] | None:
+    def _proof(
+        self, claim: Statement | None, budget: Budget, *, long_shots: bool = True
+    ) -> Proved[Any] | None:
         goal = Goal(self.problem, budget, Domain.SCORE, claim=claim, method=self.method)
         goal.shared(Minimax, lambda: self.minimax)
         self._portfolio = Portfolio(goal)
         try:
-            self.proof = next(self._portfolio.proofs(budget), None)
+            self.proof = next(self._portfolio.proofs(budget, long_shots=long_shots), None)
             self._explain_failure("the claim" if claim else None)
         except TOO_MUCH as error:
             self.reason, self._portfolio = str(error), None

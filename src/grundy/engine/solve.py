@@ -13,11 +13,12 @@ from grundy.engine.findings import BY_TABLE, Finding
 from grundy.errors import RulesError
 from grundy.kernel.domains import Domain
 from grundy.lift.problem import Problem
+from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.evidence import NOTHING
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import DisprovedError, NoPatternError
-from grundy.portfolio.scheduler import TIME_RAN_OUT, Portfolio, require_method
+from grundy.portfolio.scheduler import LONG_SHOTS_LEFT, TIME_RAN_OUT, Portfolio, require_method
 from grundy.results.answer import Answer
 from grundy.results.result import BY_SEARCH, Result
 from grundy.results.standing import Standing
@@ -87,7 +88,7 @@ def solve_game(
     if asked:
         yield from reports(docket.finish(budget))
     is_done = finding.proof or (may_hurry and asked and docket.is_answered)
-    if long_shots and not is_done and portfolio.has_long_shots:
+    if long_shots and not is_done and portfolio.has_begun and portfolio.has_more:
         goal.budget = problem.budget = budget
         yield from applied(_by_long_shots(portfolio, finding))
         if asked and finding.proof:
@@ -123,6 +124,8 @@ def _with_reason(finding: Finding, reason: str) -> Finding:
 
 def _reason(portfolio: Portfolio, *, is_conjectured: bool = False) -> str:
     reason = portfolio.reason("the formula" if is_conjectured else None)
+    if portfolio.goal.is_hurried and reason.endswith(LONG_SHOTS_LEFT):
+        reason += ": solve it without --at"
     remark = portfolio.goal.game.remark
     return f"{reason}; {remark}" if remark else reason
 
@@ -162,7 +165,19 @@ def _from_larger_tables(portfolio: Portfolio, share: float) -> Iterator[Finding]
         guess = fitted(goal, table) if can_fit and goal.evidence.bound > bound else None
         if guess := guess or by_methods(goal, table):
             yield _with_reason(guess, _reason(portfolio, is_conjectured=True))
+            yield from _by_conjecture(portfolio, guess.solution)
             return
+
+
+def _by_conjecture(portfolio: Portfolio, conjectured: Result) -> Iterator[Finding]:
+    """Offer a conjecture to the methods, since their own guessers may have missed it."""
+    goal = portfolio.goal
+    text = conjectured.value if goal.wants_values else conjectured.wins
+    if text is None or goal.is_hurried or not isinstance(portfolio.failure, NoPatternError):
+        return
+    goal = goal.claiming(Statement(goal.game, text, "the formula", goal.wants_values))
+    for proof in Portfolio(goal).best_proofs(goal.budget.fueled(goal.table_fuel)):
+        yield findings.proved(goal, proof)
 
 
 def _by_long_shots(portfolio: Portfolio, latest: Finding) -> Iterator[Finding]:

@@ -15,9 +15,9 @@ from grundy.logic.sample_points import constants_in
 from grundy.logic.terms import Expr
 from grundy.model.ir import Goto
 from grundy.portfolio.evidence import Samples, first_side, next_side
-from grundy.portfolio.method import DisprovedError, NoPatternError
+from grundy.portfolio.method import NoPatternError
 from grundy.prover.move_conditions import BrokenError
-from grundy.prover.rank_search import NoRankingError
+from grundy.prover.rank_search import NoRankingError, UnrankedYetError
 from grundy.results.outcome import Outcome
 from grundy.solver.boxes import Box, volume
 from grundy.solver.cells import CODES
@@ -25,7 +25,8 @@ from grundy.solver.cells import CODES
 __all__ = ["PatternSearch"]
 
 MAX_CELLS = 1 << 24
-PATIENT_CELLS = 1 << 15  # in several dimensions, a pattern that needs more is out of reach
+PATIENT_CELLS = 1 << 15
+LONG_SHOT_CELLS = 1 << 19
 PATIENT_FAILURES = 2
 MAX_ROUNDS = 14
 TRUSTED_LENGTH = 36.0
@@ -66,7 +67,7 @@ class PatternSearch:
 
         A guess that `is_deferred` is left for other methods, and is tried at the next call.
         """
-        broken = None
+        broken = guessed = None
         try:
             pending, self.pending = self.pending, None
             if (guessed := pending or self._trusted_guess()) is not None:
@@ -80,13 +81,21 @@ class PatternSearch:
         except NoProofError as error:
             self.is_spent = self.stuck is not None  # one more table may yet change the guess
             self.failure, self.stuck = error, list(filter(None, self._patterns))
-            if not isinstance(error, NoRankingError) and None not in self._patterns:
+            if isinstance(error, NoRankingError):
+                self.failure = self.reachable.lack_of_ranking()
+            elif None not in self._patterns:
                 self.reachable.guesses.append(self.stuck)
-        except TooLargeError:
-            self.is_spent = True
+        except TooLargeError as error:
+            self.is_spent, self.failure = True, self.failure or NoProofError(str(error))
+        except UnrankedYetError:
+            self.pending, self.failure = guessed, self.reachable.lack_of_ranking()
+            raise
         except OutOfTimeError:
-            if not isinstance(self.failure, DisprovedError) and None not in self._patterns:
-                self.reachable.guesses.append(list(filter(None, self._patterns)))
+            if (
+                guessed is not None
+            ):  # the next step goes on with it, unless another method is quicker
+                self.pending = guessed
+                self.reachable.guesses.append(guessed)
             raise
         self._grow(broken)
         return None
@@ -102,7 +111,10 @@ class PatternSearch:
         elif guessed == self.stuck:
             self.is_spent = True
         elif guessed == before or self._is_trusted(guessed):
+            self.failure = None
             return guessed
+        else:
+            self.failure = NoPatternError(NO_PATTERN)
         return None
 
     def _is_trusted(self, guessed: Sequence[Pattern]) -> bool:
@@ -114,11 +126,18 @@ class PatternSearch:
         return sample.guess(hints, self.oracle.budget, offered, limit)
 
     def _grow(self, broken: Point | None) -> None:
+        """What fits no table fits no larger one, unless it has a long period or a late start.
+
+        So in several dimensions only one large table is tried for that, and one long shot.
+        """
         box = self._box
         is_in_vain = len(box) > 1 and broken is None and self._failures >= PATIENT_FAILURES
-        self.is_long_shot |= is_in_vain and volume(box) > PATIENT_CELLS and None in self._patterns
+        cells = PATIENT_CELLS if is_in_vain else 0
+        if is_in_vain and volume(box) > PATIENT_CELLS and None in self._patterns:
+            self.is_spent |= self.is_long_shot
+            self.is_long_shot, cells = True, LONG_SHOT_CELLS // len(self.ir.modes)
         box = self._next_box(box, broken)
-        while is_in_vain and volume(box) <= PATIENT_CELLS:
+        while volume(box) <= cells:
             box = self._next_box(box, None)
         self._box, self.rounds = box, self.rounds + 1
         self.is_spent |= self.rounds == MAX_ROUNDS or volume(box) * len(self.ir.modes) > MAX_CELLS
@@ -178,7 +197,7 @@ class PatternSearch:
                 known = self._passed(mode, found)
             if known is None or not sample.agree(known):
                 hints = [*self.hints, *(part for pattern in found[:2] for part in pattern)]
-                known = self._fitted(sample, hints, None if mode else self.claim, limit)
+                known = self._fitted(sample, hints, self.claim, limit)
             patterns[mode] = known
             if known is None:
                 return None

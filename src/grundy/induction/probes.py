@@ -25,7 +25,7 @@ def plain_rules(goal: Goal) -> IR | Refusal | None:
 
 def covers(starts: Expr) -> list[Expr]:
     """Return the sets of starts to try. Bounds such as n <= 10**9 rarely matter to a proof, and no
-    table reaches them, so the first is without those."""
+    table reaches them, so the first is without those, and any other is a fallback."""
     near = all_of(it for it in conjuncts(starts) if max(constants_in(it), default=0) <= NEAR)
     return [*dict.fromkeys((near, starts))]
 

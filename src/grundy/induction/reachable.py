@@ -7,6 +7,7 @@ from grundy.errors import GrundyError, NoProofError, TooManyOptionsError
 from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import holds
+from grundy.logic.sample_points import point_at
 from grundy.logic.terms import Expr
 from grundy.model.ir import NEVER_ENDS, Fault
 from grundy.portfolio.goal import Goal
@@ -15,6 +16,7 @@ from grundy.prover.invariant_search import find_fault, find_invariants
 from grundy.prover.move_conditions import BrokenError
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
+from grundy.prover.rank_search import NoRankingError, has_cycle
 from grundy.rules.states import describe
 from grundy.solver.boxes import Box
 from grundy.solver.tabulator import Codes, Tabulator
@@ -32,10 +34,10 @@ class Reachable:
         self.tabulator, self.oracle = tabulator, oracle
         self.problem, self.ir = tabulator.problem, oracle.ir
         self.invariants = find_invariants(oracle, starts)
-        self._rule_out_faults(self.invariants)
+        self.rule_out_faults()
         self.prover = Prover(oracle, self.invariants)
         self.guesses: list[list[Pattern]] = []  # that one method has left for others to try
-        self.unranked: NoProofError | None = None  # the pattern is known, but not why play ends
+        self.is_settled = False  # the pattern is known, so that further guesses add nothing
 
     def table(self, box: Box, budget: Budget, *, is_sample: bool) -> Codes:
         """Return the outcomes of the states in the invariants, with the mode as the last axis."""
@@ -50,11 +52,23 @@ class Reachable:
 
     def disproof(self, broken: BrokenError) -> DisprovedError:
         state = describe(self.problem.game, self.ir.state(broken.mode, broken.point))
-        return DisprovedError(f"the pattern that fits the table fails near {state}")
+        return DisprovedError(f"a pattern that fits the table fails near {state}")
 
-    def _rule_out_faults(self, invariants: list[Expr]) -> None:
+    def lack_of_ranking(self) -> NoRankingError:
+        """Say that a pattern fits the moves, but is not ranked."""
         ir, problem = self.ir, self.problem
-        if (found := find_fault(self.oracle, invariants)) is None:
+        columns = self.oracle.samples(problem.starts, ir.position)
+        points = (point_at(columns, i) for i in range(len(columns[ir.position[0]])))
+        starts = ({**it, **ir.initial} for it in points if problem.is_start([*it.values()]))
+        circles = "play can go round in circles, and " if has_cycle(ir, starts) else ""
+        return NoRankingError(
+            f"a pattern fits the moves, but {circles}no ranking was found to show that the winner "
+            "makes progress"
+        )
+
+    def rule_out_faults(self) -> None:
+        ir, problem = self.ir, self.problem
+        if (found := find_fault(self.oracle, self.invariants)) is None:
             return
         at_start = ir.at_start(problem.starts)
         at_starts = find_fault(self.oracle, [at_start, *[False] * (len(ir.modes) - 1)])

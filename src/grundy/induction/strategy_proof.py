@@ -9,13 +9,14 @@ from grundy.induction.short_conditions import Wording, cases
 from grundy.kernel.arguments.outcomes.argument import OutcomeArgument
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, OutcomeProof, Pattern
 from grundy.kernel.theorem import Theorem
+from grundy.limits.budget import Budget
 from grundy.logic.conditions import differ
 from grundy.logic.terms import Expr, is_linear
 from grundy.portfolio.goal import Goal
 from grundy.prover.oracle import Oracle
 from grundy.results.case import Case
 
-__all__ = ["WORDING_FUEL", "as_claimed", "with_strategy"]
+__all__ = ["WORDING_FUEL", "as_claimed", "with_strategy", "wording_budget"]
 
 WORDING_FUEL = 2.0
 
@@ -26,8 +27,7 @@ def with_strategy(
     """Return the theorem and the cases of its strategy, or raise NoProofError."""
     game, starts, claim = goal.game, goal.problem.starts, goal.claim
     oracle.budget = goal.budget  # what has been found must not be lost for want of a little fuel
-    allowed = goal.budget.fueled(min(WORDING_FUEL, goal.horizon / 4))
-    wording = Wording(oracle, allowed, is_literal=not is_worded)
+    wording = Wording(oracle, wording_budget(goal), is_literal=not is_worded)
     claimed = claim.readable if claim else None
     if oracle.has_products and claim and claim.lifted:
         claimed = claim.lifted.term
@@ -39,6 +39,10 @@ def with_strategy(
     about = game.name, game.constants_text, oracle.ir, starts
     proof = OutcomeProof(*about, pattern, method, parts, system)
     return goal.theorem(OutcomeArgument(proof)), tuple(cases(proof, wording))
+
+
+def wording_budget(goal: Goal) -> Budget:
+    return goal.budget.fueled(min(WORDING_FUEL, goal.horizon / 4))
 
 
 def as_claimed(oracle: Oracle, starts: Expr, pattern: Pattern, claim: Expr | None) -> Pattern:

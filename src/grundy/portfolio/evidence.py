@@ -14,6 +14,7 @@ from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import Columns, Mask, holds
+from grundy.logic.conditions import differ
 from grundy.logic.sample_points import select
 from grundy.logic.terms import Expr
 from grundy.results.outcome import Outcome
@@ -84,14 +85,25 @@ class Samples:
         offered: Expr | None = None,
         limit: float = MAX_LENGTH,
     ) -> Pattern | None:
-        """Return a pattern that fits; with the `offered` wins if they do, and none is shorter."""
+        """Return a pattern that fits; with the `offered` wins if they do, and none is shorter.
+
+        If nothing else fits, they are tried with a short condition for where they are wrong.
+        """
         won = self.having(Outcome.WIN)
         if offered is not None and self.wins_are(offered):
             shorter = fit(self.columns, won, hints, budget, min(length(offered), MAX_LENGTH / 3))
             wins: Expr | None = offered if shorter is None else shorter
         else:
             wins = fit(self.columns, won, hints, budget, limit)
+            if wins is None and offered is not None:
+                wins = self.patched(offered, hints, budget)
         return None if wins is None else self.with_wins(wins, [*hints, wins], budget, limit)
+
+    def patched(self, wins: Expr, hints: Sequence[Expr], budget: Budget) -> Expr | None:
+        """Return `wins`, turned round where they are wrong, if that is quick to say."""
+        is_wrong = holds(wins, self.columns) != self.having(Outcome.WIN)
+        patch = fit(self.columns, is_wrong, hints, budget, MAX_LENGTH / 3, is_quick=True)
+        return None if patch is None else differ(patch, wins)
 
     def wins_are(self, wins: Expr) -> bool:
         return np.array_equal(holds(wins, self.columns), self.having(Outcome.WIN))

@@ -1,5 +1,6 @@
 """What is to be proved about one game, with the tables and lemmas that its methods share."""
 
+import copy
 import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
@@ -59,6 +60,12 @@ class Goal:
     @cached_property
     def tabulator(self) -> Tabulator:
         return Tabulator(self.problem, wants_values=self.wants_values)
+
+    def claiming(self, claim: Statement) -> "Goal":
+        """Return the same goal with a candidate. The two share their tables and lemmas."""
+        goal = copy.copy(self)
+        goal.claim, goal.tabulator = claim, self.tabulator
+        return goal
 
     def tables(self, seconds: float) -> Iterator[Evidence]:
         """Yield larger tables of the starts than the last, for about this long."""

@@ -50,6 +50,7 @@ class Search(ABC):
 
     cost: float = 0  # of the next step; the cheapest goes first
     needs: float = 0  # the fuel below which the next step is not worth starting
+    is_fallback = False  # it waits for the searches that are none
     is_long_shot = False  # the usual effort has failed, so it waits for all else to be done
     is_spent = False
     failure: NoProofError | None = None  # why there is no proof so far
@@ -59,8 +60,16 @@ class Search(ABC):
         """Take a step, and return the proof if that finds one.
 
         After OutOfTimeError the step is taken again, with more fuel. NoProofError, TooLargeError
-        and NotAutomaticError end the search.
+        and NotAutomaticError end the search, unless the budget was spent too.
         """
+
+    def ration(self, usual: float) -> float:
+        """Return the fuel for the table of this step, which keeps other searches waiting."""
+        return max(usual, 2 * self.needs)
+
+    def postpone(self, needs: float) -> None:
+        """Make the next step a long shot. After a `ration` that fell short, this doubles it."""
+        self.is_long_shot, self.needs = True, needs
 
 
 class Method(ABC):
@@ -75,7 +84,7 @@ class Method(ABC):
 
     @abstractmethod
     def searches(self, goal: Goal) -> list[Search]:
-        """Start searching. Each further search is a fallback for those before it."""
+        """Start searching, in one way or several."""
 
     def conjecture(self, goal: Goal) -> Conjecture | None:
         """Return a guess that needs no lifted rules, for where there is no proof."""

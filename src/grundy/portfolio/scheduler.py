@@ -2,10 +2,9 @@
 
 In each round, every search may use the same allowance, and the cheapest step goes first. When all
 have used theirs, the allowance doubles. So no method keeps a quick one waiting for long, and more
-fuel always buys a longer search.
+fuel always buys a longer search. Long shots come last, and only if what is left suffices for them.
 """
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,11 +18,12 @@ from grundy.portfolio.method import METHODS, DisprovedError, Method, NoPatternEr
 from grundy.portfolio.proved import Proved
 from grundy.rules.definition import suggest
 
-__all__ = ["TIME_RAN_OUT", "Portfolio", "require_method"]
+__all__ = ["LONG_SHOTS_LEFT", "TIME_RAN_OUT", "Portfolio", "require_method"]
 
 TIME_RAN_OUT = "the time ran out"
+LONG_SHOTS_LEFT = "a longer search may yet find a proof"
+STALLED = "a step of the proof is too much work for its solver"
 FIRST_SHARE = 1 / 5  # of the horizon
-FALLBACK_COST = 100
 MAX_STALLS = 2
 
 
@@ -42,14 +42,13 @@ class _Start(Search):
         self.cost, self._begin = cost, begin
 
     def resume(self, budget: Budget) -> None:
-        self.is_spent = True
         self._begin()
+        self.is_spent = True
 
 
 @dataclass
 class _Entry:
     search: Search
-    fallback: int = 0
     used: float = 0  # in this round
     stalls: int = 0  # steps that a limit of their own ended, with fuel left
     is_over: bool = False
@@ -60,8 +59,9 @@ class _Entry:
         return not (self.is_over or self.search.is_spent)
 
     @property
-    def order(self) -> tuple[bool, float]:
-        return self.search.is_long_shot, self.search.cost + FALLBACK_COST * self.fallback
+    def order(self) -> tuple[bool, float, float]:
+        search = self.search
+        return search.is_fallback, search.needs if search.is_long_shot else 0, search.cost
 
 
 class Portfolio:
@@ -70,9 +70,11 @@ class Portfolio:
     def __init__(self, goal: Goal) -> None:
         require_method(goal.method)
         self.goal = goal
-        self._allowance, self._used = FIRST_SHARE * max(goal.horizon, 1), 0.0
+        self._allowance = FIRST_SHARE * max(goal.horizon, 1)
         self._refusals: list[str] = []
-        self._is_late = False
+        self._is_late = False  # the last search used up its budget
+        self._took_long_shots = False
+        self.has_begun = False  # some method has had a turn
 
     @cached_property
     def _entries(self) -> list[_Entry]:
@@ -88,14 +90,12 @@ class Portfolio:
         return sorted(entries, key=lambda entry: entry.order)
 
     def _begin(self, method: Method) -> None:
-        self._entries.extend(map(_Entry, method.searches(self.goal), itertools.count()))
+        self._entries.extend(map(_Entry, method.searches(self.goal)))
+        self.has_begun = True
 
     def proofs(self, budget: Budget, *, long_shots: bool = False) -> Iterator[Proved[Any]]:
         """Yield each proof as it is found, until the budget or the methods are spent."""
-        while ready := self._ready(long_shots):
-            self._is_late = budget.seconds <= 0
-            if self._is_late:
-                return
+        while ready := self._ready(long_shots, budget):
             if all(entry.used >= self._allowance for entry in ready):
                 self._allowance *= 2
                 for entry in self._entries:
@@ -103,9 +103,10 @@ class Portfolio:
             waiting = (entry for entry in ready if entry.used < self._allowance)
             entry, fuel = min(waiting, key=lambda entry: entry.order), self._allowance
             if len(ready) == 1:
-                fuel = max(fuel, self._left)
-            if proved := self._step(entry, budget.fueled(max(fuel, 2 * entry.search.needs))):
+                fuel = max(fuel, min(budget.seconds, self.goal.horizon))
+            if proved := self._step(entry, budget.fueled(max(fuel, 3 * entry.search.needs))):
                 yield proved
+        self._is_late, self._took_long_shots = budget.seconds <= 0, long_shots
 
     def best_proofs(self, budget: Budget, *, long_shots: bool = False) -> Iterator[Proved[Any]]:
         """Yield the first proof, and then any that reads better and is worth its wait."""
@@ -119,15 +120,13 @@ class Portfolio:
                 return
             yield (best := found)
 
-    @property
-    def _left(self) -> float:
-        return max(self.goal.horizon - self._used, 0)
-
-    def _ready(self, long_shots: bool) -> list[_Entry]:
+    def _ready(self, long_shots: bool, budget: Budget) -> list[_Entry]:
         live = [entry for entry in self._entries if entry.is_live]
+        if (left := budget.seconds) <= 0:
+            return []
         if likely := [entry for entry in live if not entry.search.is_long_shot]:
             return likely
-        return [entry for entry in live if long_shots and entry.search.needs <= self._left]
+        return [entry for entry in live if long_shots and entry.search.needs <= left]
 
     def _step(self, entry: _Entry, turn: Budget) -> Proved[Any] | None:
         proved, began = None, turn.now()
@@ -139,14 +138,13 @@ class Portfolio:
             entry.used = math.inf
             entry.stalls += turn.seconds > 0
             if entry.stalls > MAX_STALLS:
-                entry.is_over, entry.failure = (
-                    True,
-                    NoProofError("a step of the search was too slow"),
-                )
+                entry.is_over, entry.failure = True, NoProofError(STALLED)
         except (NoProofError, NotAutomaticError, TooLargeError) as error:
-            entry.is_over, entry.failure = True, error
+            if turn.seconds > 0:
+                entry.is_over, entry.failure = True, error
+            else:  # it may have failed only for want of fuel
+                entry.used = math.inf
         entry.used += turn.now() - began
-        self._used += turn.now() - began
         return proved
 
     @property
@@ -154,44 +152,45 @@ class Portfolio:
         return any(entry.is_live for entry in self._entries)
 
     @property
-    def has_long_shots(self) -> bool:
-        """Whether some search that was begun is worth more fuel."""
-        return self._used > 0 and bool(self._ready(long_shots=True))
-
-    @property
     def failure(self) -> Exception | None:
         """The failure that says most: where a proof broke, before that nothing was found."""
-
-        def usefulness(error: Exception) -> int:
-            return (
-                0
-                if isinstance(error, NoPatternError)
-                else 1
-                if isinstance(error, DisprovedError)
-                else 2
-            )
-
         failures = (entry.failure or entry.search.failure for entry in self._entries)
-        return max(filter(None, failures), key=usefulness, default=None)
+        return max(filter(None, failures), key=_usefulness, default=None)
 
     def reason(self, fitting: str | None = None) -> str:
         """Return why there is no proof, and what may be done about it.
 
         If something is known to fit the table, `fitting` names it.
         """
-        failure, goal = self.failure, self.goal
+        failure = self.failure
         if failure is None and not self.has_more:
-            unknown = f"no method proves the {goal.domain.value}s of such a position"
-            return next(iter(self._refusals), goal.problem.obstacle or unknown)
-        why = [] if failure is None else [str(failure)]
-        if fitting and isinstance(failure, NoPatternError):
-            why = [f"{fitting} fits the table, but no method could extend it to a proof"]
-        if not self.has_more:
-            can_guess = isinstance(failure, NoPatternError) and not fitting
+            unknown = f"no method proves the {self.goal.domain.value}s of such a position"
+            return next(iter(self._refusals), self.goal.problem.obstacle or unknown)
+        if failure is None:
+            return self._outlook(can_guess=False)
+        is_unfitted = isinstance(failure, NoPatternError)
+        why = str(failure)
+        if fitting and is_unfitted:
+            why = f"{fitting} fits the table, but no method could extend it to a proof"
+        if obstacle := self.goal.problem.obstacle:
+            why = f"{obstacle}; and {why}"
+        return f"{why}; {self._outlook(can_guess=is_unfitted and not fitting)}"
+
+    def _outlook(self, *, can_guess: bool) -> str:
+        live = [entry.search for entry in self._entries if entry.is_live]
+        if not live and self.goal.method:
+            return f"with --method {self.goal.method}, nothing is left to try"
+        if not live:
             advice = ", but `check` can try a formula of your own" if can_guess else ""
-            return "; ".join([*why, f"nothing is left to try{advice}"])
-        if self._is_late or not why or self._ready(long_shots=False):
-            return "; ".join([*why, f"{TIME_RAN_OUT}, and a longer --timeout may find a proof"])
-        if self._ready(long_shots=True):
-            return "; ".join([*why, "a longer search may yet find a proof"])
-        return "; ".join([*why, "a search of larger tables needs a longer --timeout"])
+            return f"nothing is left to try{advice}"
+        if self._is_late or not all(search.is_long_shot for search in live):
+            return f"{TIME_RAN_OUT}, and a longer --timeout may find a proof"
+        return (
+            "a larger search needs a longer --timeout" if self._took_long_shots else LONG_SHOTS_LEFT
+        )
+
+
+def _usefulness(failure: Exception) -> tuple[int, int]:
+    if isinstance(failure, NoPatternError):
+        return 0, len(str(failure))
+    return 1 if isinstance(failure, DisprovedError) else 2, 0

@@ -1,6 +1,6 @@
 """Proving a pattern by induction, or finding a state at which it breaks."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from grundy.kernel.arguments.outcomes.outcome_proof import ModeProof, Pattern, Ranks
@@ -8,7 +8,7 @@ from grundy.logic.conditions import negate
 from grundy.logic.terms import Expr
 from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import Oracle
-from grundy.prover.rank_search import rank_best_play, rank_every_move
+from grundy.prover.rank_search import BestPlay, rank_every_move
 from grundy.prover.strategy import find_strategy
 from grundy.results.outcome import Outcome
 
@@ -20,6 +20,7 @@ class Prover:
 
     def __init__(self, oracle: Oracle, invariants: Sequence[Expr]) -> None:
         self.oracle, self.invariants = oracle, invariants
+        self.rankings: dict[Hashable, BestPlay] = {}  # the searches that were begun, by pattern
 
     @cached_property
     def ranks_of_every_move(self) -> list[Ranks] | None:
@@ -40,5 +41,7 @@ class Prover:
                     raise BrokenError(mode, point)
         strategies = [find_strategy(oracle, equations, mode) for mode in range(len(ir.modes))]
         if (ranks := self.ranks_of_every_move) is None:
-            ranks, strategies = rank_best_play(oracle, equations)
+            if (key := tuple(patterns)) not in self.rankings:
+                self.rankings[key] = BestPlay(oracle, equations)
+            ranks, strategies = self.rankings[key].resume(oracle.budget)
         return list(map(ModeProof, self.invariants, patterns, ranks, strategies))

@@ -6,7 +6,7 @@ sample.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,15 +14,15 @@ from graphlib import CycleError, TopologicalSorter
 
 from grundy.errors import NoProofError, TooLargeError
 from grundy.kernel.arguments.outcomes.outcome_proof import Ranks, Strategy
-from grundy.limits.budget import OutOfTimeError
-from grundy.logic.arithmetic import add, ite
+from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.logic.arithmetic import add, ite, operation, sub
 from grundy.logic.conditions import all_of, any_of, ge, gt, ne, negate
 from grundy.logic.counters import stretches
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.sample_points import point_at
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
-from grundy.model.ir import Goto, Move
+from grundy.model.ir import IR, Goto, Move
 from grundy.prover.move_conditions import (
     BrokenError,
     Equations,
@@ -36,7 +36,7 @@ from grundy.prover.templates import RankedState, Sample, Template, splits_for
 from grundy.results.outcome import Outcome
 from grundy.rules.vocabulary import State
 
-__all__ = ["NoRankingError", "rank_best_play", "rank_every_move"]
+__all__ = ["BestPlay", "NoRankingError", "UnrankedYetError", "has_cycle", "rank_every_move"]
 
 MAX_ROUNDS = 20
 MAX_SPLITS = 40
@@ -49,7 +49,11 @@ StrategyFinder = Callable[[Oracle, Equations, int], Strategy]
 
 
 class NoRankingError(NoProofError):
-    pass
+    """The pattern fits the moves, but the winner is not shown to make progress."""
+
+
+class UnrankedYetError(OutOfTimeError):
+    """The pattern fits the moves, and the budget ended in the search for a ranking."""
 
 
 def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] | None:
@@ -71,7 +75,8 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
         return plain
     if (depths := _depths(oracle, invariants, total[0])) is not None:
         return [Ranks((*total, depth), (*total, depth)) for depth in depths]
-    if _has_cycle(oracle, invariants[0]):
+    columns = oracle.samples(invariants[0])
+    if has_cycle(ir, (point_at(columns, i) for i in range(len(columns[ir.position[0]])))):
         return None
     for mode, inside in enumerate(invariants):
         samples += _steps(oracle, mode, inside, None)
@@ -79,7 +84,26 @@ def rank_every_move(oracle: Oracle, invariants: Sequence[Expr]) -> list[Ranks] |
         template = Template(ir, levels, [()] * len(ir.modes))
         if ranks := _refine(oracle, template, samples, stalls, by_outcome=False):
             return ranks
+    for measure in _extremes(ir):
+        ranks = [Ranks(measure, measure)] * len(ir.modes)
+        if all(_falls(measure, sample) for sample in samples) and not stalls(ranks):
+            return ranks
     return None
+
+
+def _extremes(ir: IR) -> list[tuple[Expr, ...]]:
+    """Return rankings by the largest and the least coordinate, which suit moves that even out."""
+    if len(here := [*map(var, ir.position)]) < 2:
+        return []
+    most, least, total = operation("max", *here), operation("min", *here), add(*here)
+    spread, gaps = sub(most, least), itertools.combinations(here, 2)
+    unevenness = add(*(operation("abs", sub(a, b)) for a, b in gaps))
+    return [(spread,), (most,), (total, spread), (most, total), (least, total), (total, unevenness)]
+
+
+def _falls(measure: tuple[Expr, ...], sample: Sample) -> bool:
+    before = [evaluate(term, sample.source.point) for term in measure]
+    return all([evaluate(term, it.point) for term in measure] < before for it, _ in sample.targets)
 
 
 def _depths(oracle: Oracle, invariants: Sequence[Expr], total: Expr) -> list[int] | None:
@@ -99,42 +123,12 @@ def _depths(oracle: Oracle, invariants: Sequence[Expr], total: Expr) -> list[int
     return None
 
 
-def rank_best_play(
-    oracle: Oracle, equations: Equations, find: StrategyFinder = find_strategy
-) -> tuple[list[Ranks], list[Strategy]]:
-    """Return a ranking that falls on every move from a loss, and a strategy on which it falls."""
-    whole = oracle.budget
-    oracle.budget = whole.within(0.8 * whole.seconds)
-    try:
-        search = _BestPlay(oracle, equations, find)
-        singles = [
-            Template(oracle.ir, 1, t) for t in itertools.islice(splits_for(equations), MAX_SPLITS)
-        ]
-        attempts = [
-            (search.fits, singles[0]),
-            *(
-                (search.fits_with_detours, replace(t, is_shared=True))
-                for t in singles[1:2]
-                if len(oracle.ir.modes) > 1
-            ),
-            *((search.fits, template) for template in singles[1:2]),
-            *((search.fits, replace(template, levels=2)) for template in singles[:2]),
-            *((search.fits, template) for template in singles[2:]),
-        ]
-        if any(fits(template) for fits, template in attempts):
-            return search.ranks, search.strategies
-    except OutOfTimeError:
-        pass
-    finally:
-        oracle.budget = whole
-    raise NoRankingError(
-        "the pattern fits the moves, but play can go round in circles, and no ranking was found "
-        "to show that the winner makes progress"
-    )
+class BestPlay:
+    """The search for a ranking that falls on every move from a loss, and on some from each win."""
 
-
-class _BestPlay:
-    def __init__(self, oracle: Oracle, equations: Equations, find: StrategyFinder) -> None:
+    def __init__(
+        self, oracle: Oracle, equations: Equations, find: StrategyFinder = find_strategy
+    ) -> None:
         self.oracle, self.equations, self.ir, self.find = oracle, equations, oracle.ir, find
         self.ranks: list[Ranks] = []
         self.strategies: list[Strategy] = []
@@ -145,6 +139,26 @@ class _BestPlay:
             goes_on = negate(wins_at_once(self.ir.modes[mode].moves))
             for point in _spread(oracle, all_of((equations.states(mode, Outcome.WIN), goes_on))):
                 self.samples += self._winning_moves(mode, point)
+        splits = itertools.islice(splits_for(equations), MAX_SPLITS)
+        singles = [Template(self.ir, 1, tests) for tests in splits]
+        self._templates = [singles[0]]
+        if len(self.ir.modes) > 1:
+            self._templates += [replace(it, is_shared=True) for it in singles[1:2]]
+        self._templates += [*singles[1:2], *(replace(it, levels=2) for it in singles[:2])]
+        self._templates += singles[2:]
+
+    def resume(self, budget: Budget) -> tuple[list[Ranks], list[Strategy]]:
+        """Go on with the templates that have not failed. Raises NoRankingError after the last."""
+        self.oracle.budget = budget
+        while self._templates:
+            template = self._templates[0]
+            try:
+                if self.fits_with_detours(template) if template.is_shared else self.fits(template):
+                    return self.ranks, self.strategies
+            except OutOfTimeError as error:
+                raise UnrankedYetError(str(error)) from None
+            del self._templates[0]
+        raise NoRankingError("no ranking was found to show that the winner makes progress")
 
     def fits(self, template: Template) -> bool:
         return bool(_refine(self.oracle, template, self.samples, self._stalls, by_outcome=True))
@@ -252,12 +266,10 @@ def _refine(
     return None
 
 
-def _has_cycle(oracle: Oracle, first: Expr) -> bool:
-    """Tell whether play is seen to go round in a circle among a few small states."""
-    ir, columns = oracle.ir, oracle.samples(first)
+def has_cycle(ir: IR, starts: Iterable[Point]) -> bool:
+    """Tell whether play from the first few of these is seen to go round in a circle."""
     options: dict[State, list[State]] = {}
-    count = min(len(columns[ir.position[0]]), CYCLE_STATES // 2)
-    pending = [(0, point_at(columns, i)) for i in range(count)]
+    pending = [(0, point) for point in itertools.islice(starts, CYCLE_STATES // 2)]
     for mode, point in pending:  # grows as it is read
         if len(options) < CYCLE_STATES and (state := ir.state(mode, point)) not in options:
             with suppress(TooLargeError):

@@ -24,7 +24,7 @@ from grundy.logic.terms import Expr, var
 from grundy.prover.move_conditions import BrokenError, Equations
 from grundy.prover.oracle import Oracle
 from grundy.prover.pattern_prover import Prover
-from grundy.prover.rank_search import rank_best_play
+from grundy.prover.rank_search import BestPlay
 from grundy.results.outcome import Outcome
 
 __all__ = ["prove_by_automata"]
@@ -49,8 +49,12 @@ def prove_by_automata(
     if (ranks := prover.ranks_of_every_move) is None:
         if ir.blocking > 1:
             raise NoProofError("the pattern fits the moves, but play is not shown to end")
-        oracle = Oracle(ir, oracle.budget, system)
-        ranks, _ = rank_best_play(oracle, Equations(ir, prover.invariants, patterns), _some_move)
+        if (key := (system, *patterns)) not in prover.rankings:
+            unranked_play = Equations(ir, prover.invariants, patterns)
+            prover.rankings[key] = BestPlay(
+                Oracle(ir, oracle.budget, system), unranked_play, _some_move
+            )
+        ranks, _ = prover.rankings[key].resume(oracle.budget)
         proof = replace(proof, ranks_every_move=False)
     modes = (replace(mode, ranks=rank) for mode, rank in zip(proof.modes, ranks, strict=True))
     return replace(proof, modes=tuple(modes))

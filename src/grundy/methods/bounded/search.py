@@ -10,7 +10,7 @@ from grundy.kernel.arguments.bounded.argument import BoundedArgument
 from grundy.kernel.domains import Domain
 from grundy.lift.flat_game import cuts_of
 from grundy.lift.problem import Problem
-from grundy.limits.budget import Budget, OutOfTimeError
+from grundy.limits.budget import Budget
 from grundy.model.views.cut import Cut
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import Search
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from grundy.prose.blocks import Block
 
 __all__ = ["BoundedSearch"]
+
+NO_PROOF = "no proof was found for play that keeps it short"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,37 +52,55 @@ class BoundedProved(Proved[BoundedArgument]):
 
 
 class BoundedSearch(Search):
-    """Each step tries one length."""
+    """It proves the flat game for one length after another, each by a portfolio of its own."""
 
     cost = 10
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self._cuts = goal, cuts_of(goal.game)
-        self._fail("no proof was found for play that keeps it short")
-
-    def _fail(self, why: str) -> None:
-        self.failure = NoProofError(f"{self.goal.problem.obstacle}; and {why}")
+        self._begun: list[tuple[Cut, Portfolio]] = []
+        self.failure = NoProofError(NO_PROOF)
 
     def resume(self, budget: Budget) -> BoundedProved | None:
-        cut = self._cuts.pop(0)
-        self.is_spent = not self._cuts
-        with suppress(OutOfTimeError, RulesError):  # its members may be no numbers
-            return self._of_cut(cut, budget if self.is_spent else budget.within(budget.seconds / 2))
+        if self._cuts:
+            waiting = self._begin(self._cuts[0])
+            self._begun += waiting
+            del self._cuts[:1]
+        else:
+            waiting = self._begun
+        for cut, portfolio in waiting:
+            share = budget.within(budget.seconds / (2 if self._cuts else len(waiting)))
+            with suppress(RulesError):  # its members may be no numbers
+                if proved := self._first_proved(cut, portfolio, share):
+                    return proved
+                if share.seconds <= 0:
+                    continue
+            self._begun = [it for it in self._begun if it[0] != cut]
+        self.is_spent = not (self._cuts or self._begun)
+        if not self._cuts:
+            self.postpone(self.goal.table_fuel)
         return None
 
-    def _of_cut(self, cut: Cut, budget: Budget) -> BoundedProved | None:
+    def _begin(self, cut: Cut) -> list[tuple[Cut, Portfolio]]:
+        """Return the search for this length, unless a small table shows that it is in vain."""
         goal, problem = self.goal, self.goal.problem.flattened(cut)
         if problem is None or problem.ir is None:
-            self.is_spent = True
-            return None
-        flat = Goal(problem, budget, claim=goal.claim, numeration=goal.numeration)
-        if (next(flat.tables(0)).codes == CODES[Outcome.DRAW]).any():
-            self._fail(f"nobody can force a win while it has at most {cut.most} members")
-            return None
-        for proved in Portfolio(flat).proofs(budget):
+            self._cuts = []
+            return []
+        flat = Goal(problem, goal.budget, claim=goal.claim, numeration=goal.numeration)
+        with suppress(RulesError):
+            if (next(flat.tables(0)).codes == CODES[Outcome.DRAW]).any():
+                why = f"nobody can force a win while it has at most {cut.most} members"
+                self.failure = NoProofError(why)
+            else:
+                self.failure = NoProofError(NO_PROOF)
+                return [(cut, Portfolio(flat))]
+        return []
+
+    def _first_proved(self, cut: Cut, portfolio: Portfolio, budget: Budget) -> BoundedProved | None:
+        for proved in portfolio.proofs(budget):
             _, wins, draws = proved.argument.formulas
             if proved.argument.domain is Domain.OUTCOME and wins is not None and draws == "False":
-                return BoundedProved(
-                    goal.theorem(BoundedArgument(proved.argument, cut)), flat=proved
-                )
+                theorem = self.goal.theorem(BoundedArgument(proved.argument, cut))
+                return BoundedProved(theorem, flat=proved)
         return None

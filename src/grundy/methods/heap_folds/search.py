@@ -32,6 +32,7 @@ __all__ = ["HeapSearch"]
 
 
 TABLE_SHARES = (1 / 10, 1 / 2)  # of the usual fuel for a table, at each step
+MAX_STEPS = 4
 NO_PATTERN = "no short formula in a few totals of the piles fits the table"
 
 
@@ -80,23 +81,26 @@ class HeapSearch(Search):
         if rules.is_row:  # a table of piles reaches much further than one of rows
             piles = replace(goal.game, wheres=(), redeclared=dict.fromkeys(rules.position, Heaps))
             self._tabled = Goal(Problem(piles, goal.problem.budget), goal.budget)
+        self._solved = 0  # the states that the last guesses were made from
 
     def resume(self, budget: Budget) -> HeapsProved | None:
         goal, solved = self.goal, self._tabled.tabulator.reference.outcomes
-        before = len(solved)
-        deque(
-            self._tabled.tables(min(TABLE_SHARES[self._steps] * goal.table_fuel, goal.horizon / 4)),
-            maxlen=0,
-        )
-        if self._steps == 0 or len(solved) > before:
-            self.failure = NoPatternError(NO_PATTERN)
+        share = TABLE_SHARES[min(self._steps, len(TABLE_SHARES) - 1)]
+        ration = self.ration(min(share * goal.table_fuel, goal.horizon / 4))
+        deque(self._tabled.tables(ration), maxlen=0)
+        if self._steps == 0 or len(solved) > self._solved:
+            failure: NoProofError = NoPatternError(NO_PATTERN)
             for folds, patterns in self._guesses(budget):
                 try:
                     return HeapsProved(goal.theorem(self._argument(folds, patterns, budget)))
                 except NoProofError as error:
-                    self.failure = error
-        self._steps += 1
-        self.is_spent = self._steps == len(TABLE_SHARES)
+                    failure = error
+            budget.check()
+            self.failure = failure
+        self._steps, self._solved = self._steps + 1, len(solved)
+        if self._steps >= len(TABLE_SHARES):  # what fits no table of this size fits no larger one
+            self.is_spent = isinstance(self.failure, NoPatternError) or self._steps == MAX_STEPS
+            self.postpone(ration)
         return None
 
     def _guesses(self, budget: Budget) -> Iterator[tuple[Mapping[str, Fold], Sequence[Expr]]]:

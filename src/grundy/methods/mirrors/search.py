@@ -1,6 +1,6 @@
 """Who wins a game that splits, where the nim-values have no pattern but mirroring does the work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 
 __all__ = ["MirrorSearch"]
 
-ROUNDS = 2
+NO_PATTERN = "mirroring does not settle the sums"
+USUAL_ROUNDS, MAX_ROUNDS = 2, 4
 
 
 class MirrorsProved(InductionProved):
@@ -50,44 +51,63 @@ class MirrorsProved(InductionProved):
 
 
 class MirrorSearch(Search):
+    """Each step guesses from one table. A larger one follows as long as guesses are refuted."""
+
     cost = 5
 
     def __init__(self, goal: Goal) -> None:
-        self.goal = goal
-
-    def resume(self, budget: Budget) -> MirrorsProved:
-        goal, ir = self.goal, self.goal.problem.view(IR)
+        ir = goal.problem.view(IR)
         assert ir is not None
-        oracle = Oracle(ir, budget, has_products=True)
-        flat = Oracle(ir.flattened, budget, has_products=True)
-        invariants = find_invariants(flat, covers(goal.problem.starts)[0])
-        if not find_fault(flat, invariants) and (ranks := rank_every_move(flat, invariants)):
-            prover = Prover(oracle, invariants)
-            prover.ranks_of_every_move = ranks
-            for patterns in _guesses(oracle, invariants, goal.table_fuel / 2):
-                with suppress(BrokenError):
-                    modes = prover.prove(patterns)
-                    return MirrorsProved(*with_strategy(goal, oracle, modes, MIRRORS))
-        raise NoPatternError("mirroring does not settle the sums")
+        self.goal, self.ir, self._values = goal, ir, IRValues(ir)
+        self._prover: Prover | None = None
+        self._side, self._rounds = first_side(len(ir.variables)), 0
 
+    def resume(self, budget: Budget) -> MirrorsProved | None:
+        prover = self._prover = self._prover or self._new_prover(budget)
+        prover.oracle.budget, began = budget, budget.now()
+        ration = self.ration(self.goal.table_fuel / 2)
+        if (samples := self._samples(prover.invariants, budget.within(ration))) is None:
+            budget.check()
+            self.postpone(ration)
+            return None
+        self.failure = NoPatternError(NO_PATTERN)
+        patterns = [self._guess(sample, budget) for sample in samples]
+        with suppress(BrokenError):
+            modes = prover.prove(patterns)
+            return MirrorsProved(*with_strategy(self.goal, prover.oracle, modes, MIRRORS))
+        self._side, self._rounds = next_side(self._side, len(self.ir.variables)), self._rounds + 1
+        self.is_spent = self._rounds == MAX_ROUNDS
+        if self._rounds >= USUAL_ROUNDS:
+            self.postpone(4 * (budget.now() - began))
+        return None
 
-def _guesses(oracle: Oracle, invariants: list[Expr], table_fuel: float) -> Iterator[list[Pattern]]:
-    ir, budget, solver = oracle.ir, oracle.budget, IRValues(oracle.ir)
-    side = first_side(len(ir.variables))
-    hints = [move.guard for _, move in ir.moves() if is_linear(move.guard) and not move.loops]
-    for _ in range(ROUNDS):
-        box = (range(side),) * len(ir.variables)
-        grid = dict(zip(ir.variables, np.ix_(*box), strict=True))
+    def _new_prover(self, budget: Budget) -> Prover:
+        flat = Oracle(self.ir.flattened, budget, has_products=True)
+        invariants = find_invariants(flat, covers(self.goal.problem.starts)[0])
+        if find_fault(flat, invariants) or not (ranks := rank_every_move(flat, invariants)):
+            raise NoPatternError("it could not be shown that play ends, and meets no error")
+        prover = Prover(Oracle(self.ir, budget, has_products=True), invariants)
+        prover.ranks_of_every_move = ranks
+        return prover
+
+    def _samples(self, invariants: Sequence[Expr], budget: Budget) -> list[Samples] | None:
+        names = self.ir.variables
+        box = (range(self._side),) * len(names)
+        grid = dict(zip(names, np.ix_(*box), strict=True))
         wanted = np.stack([holds(invariant, grid) for invariant in invariants], axis=-1)
-        values = solver.box(wanted.shape[:-1], budget.within(table_fuel), wanted)
+        values = self._values.box(wanted.shape[:-1], budget, wanted)
         if values.min() == UNKNOWN_VALUE:
-            return
-        codes, patterns = np.where(wanted, values > 0, NOT_A_START).astype(np.int8), []
-        for mode in range(len(ir.modes)):
-            sample = Samples.of(ir.variables, box, codes[..., mode])
-            found = sample.guess(hints, budget, None, DERIVED_LENGTH / 2)
-            if not (found := found or derived_guess(sample, hints, budget, DERIVED_LENGTH)):
-                return
-            patterns.append(found)
-        yield patterns
-        side = next_side(side, len(ir.variables))
+            if budget.seconds > 0:
+                raise NoPatternError("play is too long for a table")
+            return None
+        codes = np.where(wanted, values > 0, NOT_A_START).astype(np.int8)
+        return [Samples.of(names, box, codes[..., mode]) for mode in range(len(invariants))]
+
+    def _guess(self, sample: Samples, budget: Budget) -> Pattern:
+        moves, claim = [move for _, move in self.ir.moves()], self.goal.claim
+        hints = [move.guard for move in moves if is_linear(move.guard) and not move.loops]
+        offered = claim.lifted.term if claim and claim.lifted else None
+        found = sample.guess(hints, budget, offered, DERIVED_LENGTH / 2)
+        if (found := found or derived_guess(sample, hints, budget, DERIVED_LENGTH)) is None:
+            raise NoPatternError(NO_PATTERN)
+        return found

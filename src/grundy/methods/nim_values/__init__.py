@@ -36,9 +36,19 @@ class NimValues(Method):
         return 0
 
     def searches(self, goal: Goal) -> list[Search]:
-        from grundy.methods.nim_values.search import ValueSearch
+        from grundy.methods.nim_values.graph_search import GraphSearch
+        from grundy.methods.nim_values.period_search import OctalSearch, WindowSearch
+        from grundy.methods.nim_values.variable_period import VariablePeriodSearch
 
-        return [ValueSearch(goal)]
+        cost, problem = 0 if goal.needs_values else 4, goal.problem
+        found: list[Search] = []
+        if not (goal.numeration or problem.reduction):
+            found.append(VariablePeriodSearch(goal, cost))
+        if not (goal.numeration or problem.obstacle):
+            found += [WindowSearch(goal, cost), OctalSearch(goal, cost)]
+        if not problem.obstacle:
+            found.append(GraphSearch(goal, cost))
+        return found
 
 
 def _is_plain_sum(goal: Goal) -> bool:

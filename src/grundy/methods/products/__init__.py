@@ -10,7 +10,7 @@ __all__ = ["Products"]
 @register
 class Products(Method):
     name = "products"
-    purpose = "a few numbers, without blocking or --numeration"
+    purpose = "who wins a few numbers, without blocking or --numeration"
 
     def probe(self, goal: Goal) -> float | Refusal | None:
         if (ir := plain_rules(goal)) is None or isinstance(ir, Refusal):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from grundy.errors import NoProofError, TooLargeError
+from grundy.errors import NoProofError
 from grundy.guesser.derived import remainders
 from grundy.induction.derived_terms import DERIVED_LENGTH, SIDES, derived_guess
 from grundy.induction.pattern_search import PatternSearch
 from grundy.induction.probes import covers, kept_coordinates
-from grundy.induction.reachable import NO_PATTERN, Reachable, reachable_from
+from grundy.induction.reachable import Reachable, reachable_from
 from grundy.induction.strategy_play import InductionProved
 from grundy.induction.strategy_proof import with_strategy
 from grundy.kernel.arguments.outcomes.outcome_proof import Pattern
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ProductSearch"]
 
-MAX_ROUNDS = 3
+USUAL_ROUNDS = 3
 
 
 def _box(ir: IR) -> Box:
@@ -62,11 +62,10 @@ class _NonlinearPatterns(PatternSearch):
         self, sample: Samples, hints: Sequence[Expr], offered: Expr | None, limit: float
     ) -> Pattern | None:
         budget, hints = self.oracle.budget, [hint for hint in hints if is_linear(hint)]
-        if offered is not None and not self.ir.initial and sample.wins_are(offered):
+        if offered is not None and sample.wins_are(offered):
             return sample.with_wins(offered, hints, budget, limit)
-        return derived_guess(sample, hints, budget, DERIVED_LENGTH) or sample.guess(
-            hints, budget, None, DERIVED_LENGTH
-        )
+        derived = derived_guess(sample, hints, budget, DERIVED_LENGTH)
+        return derived or sample.guess(hints, budget, offered, DERIVED_LENGTH)
 
 
 class ProductsProved(InductionProved):
@@ -87,33 +86,29 @@ class ProductSearch(Search):
         self._patterns: _NonlinearPatterns | None = None
 
     def resume(self, budget: Budget) -> ProductsProved | None:
-        try:
-            return self._step(budget)
-        except (NoProofError, TooLargeError) as error:
-            if obstacle := self.goal.problem.obstacle:
-                raise NoProofError(f"{obstacle}; and {error}") from None
-            raise
-
-    def _step(self, budget: Budget) -> ProductsProved | None:
         goal, ir = self.goal, self.goal.problem.ir
         assert ir is not None
         if not self._is_needed:
-            self._is_needed = _has_variable_period(
-                goal.tabulator, ir, budget.within(goal.table_fuel / 2)
-            )
+            allowed = budget.within(goal.table_fuel / 2)
+            self._is_needed = _has_variable_period(goal.tabulator, ir, allowed)
+            budget.check()
             self.is_spent = not self._is_needed
             return None
         reachable = reachable_from(goal, covers(goal.problem.starts)[0], budget, has_products=True)
         if self._patterns is None:
             claim = goal.claim.lifted.term if goal.claim and goal.claim.lifted else None
             self._patterns = _NonlinearPatterns(reachable, claim)
-        patterns, oracle = self._patterns, reachable.oracle
-        if modes := patterns.advance():
+        patterns, oracle, began = self._patterns, reachable.oracle, budget.now()
+        try:
+            modes = patterns.advance()
+        finally:
+            self.failure = patterns.failure
+        if modes:
             with suppress(NoProofError, UndecidedError):  # a shorter wording may be harder to check
                 return ProductsProved(*with_strategy(goal, oracle, modes, PRODUCTS))
             return ProductsProved(*with_strategy(goal, oracle, modes, PRODUCTS, is_worded=False))
-        self.failure = patterns.failure
-        is_in_vain = isinstance(patterns.failure, NoPatternError)
-        if patterns.is_spent or patterns.rounds == MAX_ROUNDS or is_in_vain:
-            raise patterns.failure or NoPatternError(NO_PATTERN)
+        # What fits no table of this size will fit no larger one.
+        self.is_spent = patterns.is_spent or isinstance(self.failure, NoPatternError)
+        if patterns.rounds >= USUAL_ROUNDS:
+            self.postpone(2 * (budget.now() - began))
         return None

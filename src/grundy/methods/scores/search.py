@@ -1,7 +1,7 @@
 """Guessing the score of every state from a table, and proving it by induction."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -32,48 +32,108 @@ from grundy.solver.minimax import Minimax
 
 __all__ = ["ScoreSearch"]
 
-ROUNDS = 4
+USUAL_ROUNDS = 4
+MAX_CELLS = 1 << 20
 NO_PATTERN = "no short formula was found that fits the table of scores"
 
 
 class ScoreSearch(Search):
+    """Each step guesses from one table. Past a few, it goes on only while guesses are refuted."""
+
     cost = 10
 
     def __init__(self, goal: Goal) -> None:
         ir, claim = goal.problem.ir, goal.claim
         assert ir is not None
-        self.goal, self.ir = goal, ir
+        self.goal, self.ir, self._oracle = goal, ir, Oracle(ir, goal.budget, has_products=True)
         self._claim = claim.lifted.term if claim and claim.lifted and claim.is_number else None
+        self._minimax = goal.shared(Minimax, partial(Minimax, goal.problem.runner))
+        self._terms: list[Expr | None] = [self._claim] * len(ir.modes)
+        self._tried: set[tuple[Expr, ...]] = set()
+        self._side, self._rounds = first_side(len(ir.variables)), 0
 
-    def resume(self, budget: Budget) -> ScoresProved:
-        goal, ir, starts = self.goal, self.ir, self.goal.problem.starts
-        oracle = Oracle(ir, budget, has_products=True)
+    @cached_property
+    def _invariants(self) -> list[Expr]:
+        game, oracle, starts = self.goal.game, self._oracle, self.goal.problem.starts
         if oracle.find(starts) is None:
-            raise GrundyError(f"no position of {goal.game.heading} meets `where`")
+            raise GrundyError(f"no position of {game.heading} meets `where`")
         invariants = find_invariants(oracle, starts)
         if found := find_fault(oracle, invariants):
             raise NoProofError(
-                f"{goal.game.function.__code__.co_filename}, line {found[2].line} may fail, and it "
+                f"{game.function.__code__.co_filename}, line {found[2].line} may fail, and it "
                 "could not be shown that play never gets there"
             )
-        if (ranks := rank_every_move(oracle, invariants)) is None:
+        return invariants
+
+    @cached_property
+    def _ranks(self) -> tuple[tuple[Expr, ...], ...]:
+        if (ranks := rank_every_move(self._oracle, self._invariants)) is None:
             raise NoProofError("it could not be shown that play always ends")
-        failure: NoProofError = NoPatternError(NO_PATTERN)
-        for terms in _guesses(goal, ir, invariants, self._claim, budget):
-            try:
-                plays = _best_plays(oracle, invariants, terms)
-            except BrokenError:
-                failure = DisprovedError("a formula fits the table of scores, but fails beyond it")
-                continue
-            value = substitute(terms[0], ir.initial)
-            if self._claim is not None and oracle.find(starts, ne(self._claim, value)) is None:
-                value = self._claim
-            parts = terms, tuple(invariants), tuple(rank.win for rank in ranks), plays
-            proof = ScoreProof(goal.game.name, goal.game.constants_text, ir, starts, value, *parts)
-            if not isinstance(theorem := goal.check(ScoreArgument(proof)), Flaw):
-                return ScoresProved(theorem)
-            failure = NoProofError(f"the checker rejected the proof: {theorem}")
-        raise failure
+        return tuple(rank.win for rank in ranks)
+
+    def resume(self, budget: Budget) -> ScoresProved | None:
+        self._oracle.budget = budget
+        ranks, began, ration = self._ranks, budget.now(), self.ration(self.goal.table_fuel)
+        try:
+            tables = self._tables(budget.within(ration))
+        except OutOfTimeError:
+            budget.check()
+            self.is_spent = isinstance(self.failure, NoPatternError)
+            self.postpone(ration)
+            return None
+        except TooLargeError as error:
+            raise self.failure or error from None
+        if (terms := self._guess(tables, budget)) is None:
+            self.failure = NoPatternError(NO_PATTERN)
+        elif terms not in self._tried:
+            if proved := self._proved(terms, ranks):
+                return proved
+            self._tried.add(terms)
+            # The claim may fail only far out, so that it would fit every table.
+            self._terms = [None if term == self._claim else term for term in self._terms]
+        self._side, self._rounds = next_side(self._side, len(self.ir.variables)), self._rounds + 1
+        if self._rounds >= USUAL_ROUNDS:
+            self.is_spent = terms is None or self._side ** len(self.ir.variables) > MAX_CELLS
+            self.postpone(4 * (budget.now() - began))
+        return None
+
+    def _tables(self, budget: Budget) -> dict[int, ScoreTable]:
+        return {
+            mode: _table(self.ir, mode, invariant, self._side, self._minimax, budget)
+            for mode, invariant in enumerate(self._invariants)
+            if not self.ir.is_pass(mode)
+        }
+
+    def _guess(self, tables: dict[int, ScoreTable], budget: Budget) -> tuple[Expr, ...] | None:
+        ir, terms = self.ir, self._terms
+        hints = [move.guard for _, move in ir.moves() if is_linear(move.guard) and not move.loops]
+        for mode, scores in tables.items():
+            if (term := terms[mode]) is None or not scores.agree(term):
+                terms[mode] = guess_score(scores, hints, budget)
+        for mode in filter(ir.is_pass, range(len(terms))):
+            target = ir.modes[mode].moves[0].target
+            term = terms[target.mode] if isinstance(target, Goto) else None
+            terms[mode] = None if term is None else mul(term, -1)
+        return None if None in terms else tuple(term for term in terms if term is not None)
+
+    def _proved(
+        self, terms: tuple[Expr, ...], ranks: tuple[tuple[Expr, ...], ...]
+    ) -> ScoresProved | None:
+        game, oracle, starts = self.goal.game, self._oracle, self.goal.problem.starts
+        try:
+            plays = _best_plays(oracle, self._invariants, terms)
+        except BrokenError:
+            self.failure = DisprovedError("a formula fits the table of scores, but fails beyond it")
+            return None
+        value = substitute(terms[0], self.ir.initial)
+        if self._claim is not None and oracle.find(starts, ne(self._claim, value)) is None:
+            value = self._claim
+        parts = terms, tuple(self._invariants), ranks, plays
+        proof = ScoreProof(game.name, game.constants_text, self.ir, starts, value, *parts)
+        if isinstance(theorem := self.goal.check(ScoreArgument(proof)), Flaw):
+            self.failure = NoProofError(f"the checker rejected the proof: {theorem}")
+            return None
+        return ScoresProved(theorem)
 
 
 def _best_plays(
@@ -90,36 +150,6 @@ def _best_plays(
         return eq(worth(ir, terms, move), terms[mode])
 
     return plays_for(oracle, invariants, is_best, may_be_stuck=True)
-
-
-def _guesses(
-    goal: Goal, ir: IR, invariants: Sequence[Expr], claim: Expr | None, budget: Budget
-) -> Iterator[tuple[Expr, ...]]:
-    minimax = goal.shared(Minimax, partial(Minimax, goal.problem.runner))
-    hints = [move.guard for _, move in ir.moves() if is_linear(move.guard) and not move.loops]
-    side, tried = first_side(len(ir.variables)), set()
-    terms: list[Expr | None] = [None if ir.initial else claim, *[None] * (len(ir.modes) - 1)]
-    for _ in range(ROUNDS):
-        allowed = budget.within(goal.table_fuel)
-        for mode, invariant in enumerate(invariants):
-            if ir.is_pass(mode):
-                continue
-            try:
-                scores = _table(ir, mode, invariant, side, minimax, allowed)
-            except (OutOfTimeError, TooLargeError):
-                budget.check()
-                return
-            if (term := terms[mode]) is None or not scores.agree(term):
-                terms[mode] = guess_score(scores, hints, budget)
-        for mode in filter(ir.is_pass, range(len(terms))):
-            target = ir.modes[mode].moves[0].target
-            term = terms[target.mode] if isinstance(target, Goto) else None
-            terms[mode] = None if term is None else mul(term, -1)
-        if None not in terms and (whole := tuple(t for t in terms if t is not None)) not in tried:
-            tried.add(whole)
-            yield whole
-            terms[0] = None if terms[0] == claim else terms[0]  # it may fail only far out
-        side = next_side(side, len(ir.variables))
 
 
 def _table(

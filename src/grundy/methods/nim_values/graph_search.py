@@ -1,0 +1,147 @@
+"""The search for automata that read a state with its nim-value: from a formula, or learned."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from grundy.automata.automaton import Numbers
+from grundy.automata.decider import decider_for
+from grundy.automata.numeration import BINARY, USUAL, Numeration
+from grundy.automata.numeration_choice import can_read, numeration_for
+from grundy.automata.predicate import Predicate
+from grundy.errors import NoProofError, NotAutomaticError, TooLargeError
+from grundy.guesser.automaton_learner import learn
+from grundy.guesser.value_formulas import formulas
+from grundy.kernel.arguments.nim_values.mex import of_graphs
+from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
+from grundy.limits.budget import Budget
+from grundy.logic.arrays import holds
+from grundy.logic.conditions import eq
+from grundy.logic.substitution import substitute
+from grundy.logic.terms import Expr, var
+from grundy.methods.nim_values.period_search import octal_form_of
+from grundy.methods.nim_values.search import NO_PATTERN, ValueSearch
+from grundy.portfolio.goal import Goal
+from grundy.portfolio.method import NoPatternError
+from grundy.solver.cells import UNKNOWN_VALUE
+from grundy.solver.nim_values import IRValues
+
+__all__ = ["GraphSearch"]
+
+MAX_CELLS = 1 << 17
+TELLING_SIDE = 256  # a smaller table is too short to show that nothing fits
+MAX_STATES = 50_000
+
+Points = list[Numbers]  # the states of one mode, by columns; the last has their values
+
+
+class GraphSearch(ValueSearch):
+    """The first step tries the claim, and each further one guesses from a table twice as wide."""
+
+    def __init__(self, goal: Goal, cost: float) -> None:
+        super().__init__(goal, cost)
+        size = len(self.ir.variables)
+        self._side = {1: 64, 2: 16}.get(size, 8 if size < 5 else 4)
+        self._solver, self._claim = IRValues(self.ir), self.claimed_value
+        self._required = goal.numeration or (
+            BINARY if self.ir.splits else numeration_for(*self.ir.terms)
+        )
+        self._tried: set[tuple[str, ...]] = set()
+
+    def candidates(self, blank: ValueProof, budget: Budget) -> Iterator[ValueProof]:
+        if octal_form_of(self.goal, blank, budget):  # its values repeat, or no automaton has them
+            self.is_spent = True
+            return
+        if self._claim is not None:
+            terms = [self._claim] * len(self.ir.modes)
+            yield from self._right(self._spelled(blank, terms, budget), budget)
+            self._claim = None
+            return
+        began, ration = budget.now(), self.ration(self.goal.table_fuel)
+        points = self._table(blank, allowed := budget.within(ration))
+        cost, is_short = budget.now() - began, allowed.seconds <= 0
+        budget.check()
+        if points is None:
+            self.failure = self.failure or self.worded(NoPatternError(NO_PATTERN))
+            self.is_spent = not is_short or self._side > TELLING_SIDE
+            self.postpone(ration)
+            return
+        self.failure = self.worded(NoPatternError(NO_PATTERN))
+        yield from self._right(self._guesses(blank, points, budget), budget)
+        self._side *= 2
+        self.is_spent = self._side ** len(self.ir.variables) > MAX_CELLS
+        if self.is_long_shot or 4 * cost > self.goal.table_fuel:
+            self.is_spent |= self._side > TELLING_SIDE
+            self.postpone(cost * 2 ** (len(self.ir.variables) + 1))
+
+    def _table(self, blank: ValueProof, budget: Budget) -> list[Points] | None:
+        names = self.ir.variables
+        grid = dict(zip(names, np.ix_(*[np.arange(self._side)] * len(names)), strict=True))
+        wanted = np.stack([holds(invariant, grid) for invariant in blank.invariants], axis=-1)
+        values = self._solver.box(wanted.shape[:-1], budget, wanted)
+        if values.min() == UNKNOWN_VALUE:
+            return None
+        return [
+            [*(at := np.nonzero(wanted[..., mode])), values[..., mode][at].astype(np.int64)]
+            for mode in range(len(self.ir.modes))
+        ]
+
+    def _right(self, guesses: Iterator[ValueProof], budget: Budget) -> Iterator[ValueProof]:
+        for guess in guesses:
+            assert guess.numeration
+            if (key := tuple(map(str, guess.graphs))) not in self._tried:
+                with suppress(TooLargeError):
+                    decider = decider_for(guess.numeration, budget, MAX_STATES)
+                    if all(decider.solve(it.condition) is None for it in of_graphs(guess)):
+                        yield guess
+                self._tried.add(key)
+            why = "a pattern fits the table of nim-values, but it is wrong or too large to prove"
+            self.failure = self.worded(NoProofError(why))
+
+    def _guesses(
+        self, blank: ValueProof, points: list[Points], budget: Budget
+    ) -> Iterator[ValueProof]:
+        if all(len(columns[0]) for columns in points):
+            named = (dict(zip(self.ir.variables, columns, strict=False)) for columns in points)
+            each = (formulas(at, it[-1], budget) for at, it in zip(named, points, strict=True))
+            for guessed in itertools.islice(zip(*each, strict=False), 2):
+                self.words = guessed[0].words
+                yield from self._spelled(blank, [guess.term for guess in guessed], budget)
+        self.words = None
+        for system in [self._required] if self._required else USUAL[:5]:
+            if graphs := self._learned(system, points, budget):
+                yield replace(blank, graphs=graphs, numeration=system)
+
+    def _spelled(
+        self, blank: ValueProof, terms: Sequence[Expr], budget: Budget
+    ) -> Iterator[ValueProof]:
+        """Yield the proof by these formulas, one for each mode, if automata can read them."""
+        names, formula = (*self.ir.variables, VALUE), substitute(terms[0], self.ir.initial)
+        try:
+            system = self._required or numeration_for(*terms) or BINARY
+            if not can_read(system, *terms):
+                return
+            decider = decider_for(system, budget, MAX_STATES)
+            graphs = tuple(
+                decider.predicate(f"values{mode}", eq(var(VALUE), term), names)
+                for mode, term in enumerate(terms)
+            )
+        except (TooLargeError, NotAutomaticError):
+            return
+        yield replace(blank, graphs=graphs, numeration=system, formula=formula)
+
+    def _learned(
+        self, system: Numeration, points: list[Points], budget: Budget
+    ) -> tuple[Predicate, ...]:
+        """Return for each mode an automaton of states with their values, if it foretold a digit."""
+        sets, length, graphs = decider_for(system, budget).sets, system.length(self._side) - 1, []
+        for mode, columns in enumerate(points):
+            found = [learn(sets, columns, digits) for digits in (length, length - 1) if digits > 0]
+            both = [Predicate(f"values{mode}", system, it) for it in found if it is not None]
+            if len(both) < 2 or str(both[0]) != str(both[1]):
+                return ()
+            graphs.append(both[0])
+        return tuple(graphs)
