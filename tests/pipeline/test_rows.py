@@ -13,7 +13,14 @@ from tampering import tampered
 
 import grundy
 from grundy.engine.verify import verify_certificate
+from grundy.kernel.arguments.heap_folds.folds_text import folds_text
 from grundy.limits.budget import Budget
+from grundy.logic.evaluation import evaluate
+from grundy.logic.substitution import substitute
+from grundy.logic.term_parser import parse_condition, parse_number
+from grundy.logic.terms import var
+from grundy.model.folds import KINDS, gathered
+from grundy.model.views.heaps import PILE, Fold, at_pile
 
 STAIRS = """
 @game
@@ -193,6 +200,16 @@ def two_at_once(cells: Row):
         if cells[i] and cells[j]:
             yield tuple(0 if k in (i, j) else x for k, x in enumerate(cells))
 """
+# The least pile is the least cell that is not 0.
+LAST_TOKEN = """
+@game
+def last_token(cells: Row):
+    for i, x in enumerate(cells):
+        if x == 1:
+            yield WIN
+        elif x:
+            yield cells[:i] + (x - 1,) + cells[i + 1:]
+"""
 
 
 def winner_under_its_rule(game):
@@ -222,6 +239,24 @@ def test_a_row_whose_moves_ignore_places_is_proved_as_piles(source, tmp_path):
     run = built(grundy.export(game, "python").files, tmp_path)
     lines = run(as_input([(len(row), *row) for row in ROWS]))[1]
     assert lines == ["First" if wins(row) else "Second" for row in ROWS]
+
+
+def test_the_formula_for_a_row_passes_over_its_zeros():
+    game, solution = solved(LAST_TOKEN)
+    assert solution.standing == "proved"
+    assert all(says(game, solution.wins, row) == (1 in row or sum(row) % 2) for row in ROWS)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("term", ["p", "1", "p + 1", "p % 2", "(p + 1) % 3", "1 if p <= 2 else 0"])
+@pytest.mark.parametrize("test", ["total == 1", "total >= 1", "total == 0"])
+def test_the_text_of_a_fold_means_the_same_in_a_row(kind, term, test):
+    summand = substitute(parse_number(term, ["p"]), {"p": var(PILE)})
+    condition, game = parse_condition(test, ["total"]), define(LAST_TOKEN)
+    text = folds_text(condition, {"total": Fold(kind, (summand,))}, "cells", is_row=True)
+    for row in ROWS[:85]:
+        total = gathered(kind, (at_pile(summand, pile) for pile in row if pile))
+        assert says(game, text, row) == evaluate(condition, {"total": total}), text
 
 
 def test_a_proof_for_piles_is_not_one_for_a_row():

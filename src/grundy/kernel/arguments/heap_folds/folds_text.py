@@ -7,15 +7,21 @@ from grundy.logic.periods import least_solution
 from grundy.logic.substitution import rebuilt, replace, substitute
 from grundy.logic.term_printer import show
 from grundy.logic.terms import Expr, Term, is_linear, subterms, var
-from grundy.model.views.heaps import PILE, Fold
+from grundy.model.views.heaps import PILE, Fold, of_pile
 
 __all__ = ["folds_text"]
 
 
-def folds_text(condition: Expr, folds: Mapping[str, Fold], piles: str) -> str:
+def folds_text(condition: Expr, folds: Mapping[str, Fold], piles: str, *, is_row: bool) -> str:
+    """In a row, Python's folds meet the cells that are 0, and must pass over them."""
     name = "p" if piles != "p" else "q"
-    own = {key: substitute(it.terms[0], {PILE: var(name)}) for key, it in folds.items()}
-    named = {key: var(_fold_text(it.kind, own[key], name, piles)) for key, it in folds.items()}
+    terms = {key: it.terms[0] for key, it in folds.items()}
+    if is_row:
+        terms = {key: of_pile(term, var(PILE)) for key, term in terms.items()}
+    own = {key: substitute(term, {PILE: var(name)}) for key, term in terms.items()}
+    named = {
+        key: var(_fold_text(it.kind, own[key], name, piles, is_row)) for key, it in folds.items()
+    }
 
     naturals = [var(key) for key, term in own.items() if term == var(name) or ge(term) is True]
 
@@ -89,14 +95,14 @@ def _equivalence(condition: Term) -> tuple[Expr, ...] | None:
     return both if len(both) == 2 and {*map(negate, both)} == {*neither} else None
 
 
-def _fold_text(kind: str, term: Expr, name: str, piles: str) -> str:
+def _fold_text(kind: str, term: Expr, name: str, piles: str, is_row: bool) -> str:
     if (kind, term) == ("sum", 1):
         return f"len({piles})"
     is_count = isinstance(term, Term) and term.op == "ite" and term.args[1:] == (1, 0)
     shown = show(term.args[0] if isinstance(term, Term) and is_count else term)
     each = f"{shown} for {name} in {piles}"
-    if kind == "min":
-        each += f" if ({shown}) > 0"
+    if kind == "min" and (is_row or shown != name):
+        return f"min(({each} if {shown if shown == name else f'({shown})'} > 0), default=0)"
     if kind == "sum":
         return f"sum({piles if shown == name else each})"
     each = piles if shown == name else f"({each})"

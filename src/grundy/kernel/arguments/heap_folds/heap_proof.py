@@ -121,13 +121,7 @@ class HeapProof:
     method = COUNTERS
 
     def text(self, condition: Expr) -> str:
-        folds = self.folds
-        if self.rules.is_row:  # Python's folds would meet the cells that are 0
-            folds = {
-                name: Fold(kind, (of_pile(term, var(PILE)),))
-                for name, (kind, (term,)) in folds.items()
-            }
-        return folds_text(condition, folds, self.rules.position[0])
+        return folds_text(condition, self.folds, self.rules.position[0], is_row=self.rules.is_row)
 
     @property
     def scope(self) -> str:
