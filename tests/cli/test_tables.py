@@ -63,6 +63,15 @@ def test_losing_positions_are_lines_or_json(command):
     assert (out["losing"], out["losses"]) == ([[], [1, 1], [1, 1, 1, 1], [2, 2]], 4)
 
 
+def test_the_empty_row_is_not_listed_as_a_row_of_one_zero(command, rules_file, tmp_path):
+    rules = rules_file("@game\ndef g(cells: Row):\n    if cells:\n        yield cells[1:]")
+    assert command("table", rules, "--upto", 2, "--losing")[1] == "()\n0 0\n"
+    assert "1 losing position\n" in command("table", rules, "--upto", 1, "--count")[1]
+    command("table", rules, "--upto", 2, "--losing", "-o", saved := tmp_path / "lost.csv")
+    answers = command("solve", rules, "--at-file", saved, "--json")[1]["positions"]
+    assert [(it["position"], it["outcome"]) for it in answers] == [([], "loss"), ([0, 0], "loss")]
+
+
 def test_a_count_to_a_huge_bound_comes_from_the_proof(command):
     out = command("table", "wythoff", "--upto", "10**18", "--count", "--json")[1]
     pairs = (out["losses"] - 1) // 2

@@ -21,6 +21,7 @@ from grundy.render.table_files import LossWriter, Shape, TableWriter
 from grundy.results.standing import Standing
 from grundy.rules.definition import Game
 from grundy.rules.inputs import known_inputs, rules_file
+from grundy.rules.vocabulary import Row
 from grundy.rules.watchdog import watching
 from grundy.solver.checkpoints import NOWHERE, Checkpoint
 from grundy.solver.packed.engines import Run, engine_for
@@ -81,7 +82,9 @@ class TableJob:
         self.game, self.bound = game, int(upto)
         self.budget = budget.within(SOLVING_SHARE * budget.seconds)
         self.tabulator = Tabulator(Problem(game, budget), wants_values=values, is_one_off=True)
-        self.shape = Shape(game.position, (self.bound + 1,) * len(game.position), values)
+        rows = tuple(name for name, kind in game.collections.items() if kind is Row)
+        sides = (self.bound + 1,) * len(game.position)
+        self.shape = Shape(game.position, sides, values, rows=rows)
         self.is_paused = False  # the time ended, and the checkpoint has the rest
         self._why_no_pattern = ""
 

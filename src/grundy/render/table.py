@@ -74,7 +74,8 @@ class Count(Printed):
             if self.standing is Standing.PROVED
             else "computed exactly"
         )
-        return f"{self.game}: {count} losing positions\n{how} for {self.scope}"
+        noun = "position" if self.losses == 1 else "positions"
+        return f"{self.game}: {count} losing {noun}\n{how} for {self.scope}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,7 +178,7 @@ class Table(Count):
         ]
 
     def _picture(self) -> list[str]:
-        _, sides, has_values, listed = self._shape
+        _, sides, has_values, listed, _ = self._shape
         if has_values and (listed is not None or len(sides) > 2):
             first = itertools.islice(self, SHOWN_POSITIONS)
             lines = [

@@ -29,6 +29,7 @@ class Shape(NamedTuple):
     sides: tuple[int, ...]
     has_values: bool = False
     listed: Sequence[tuple[Any, ...]] | None = None  # for Heaps, the position of each cell
+    rows: tuple[str, ...] = ()  # the names of those that are a Row
 
     def positions(self, places: Sequence[NDArray[Any]]) -> Iterable[tuple[Any, ...]]:
         if self.listed is not None:
@@ -58,7 +59,7 @@ class TableWriter:
         return 1 if self.is_packed else 48 if self.is_text else 8 * self._dtype.itemsize
 
     def begin(self) -> None:
-        names, (*sides, last), has_values, _ = self.shape
+        names, (*sides, last), has_values = self.shape[:3]
         if self.is_text:
             self.file.write(f"{','.join(names)},{'value' if has_values else 'outcome'}\n".encode())
             return
@@ -114,6 +115,12 @@ class LossWriter:
             elif self.shape.listed is None:
                 text = "".join(map((",".join(["%d"] * len(places)) + "\n").__mod__, positions))
             else:
-                text = "".join(",".join(_cell(x) or "0" for x in p) + "\n" for p in positions)
+                text = "".join(map(self._line, positions))
             self.file.write(text.encode())
         self.file.flush()
+
+    def _line(self, position: Sequence[Any]) -> str:
+        """An empty cell would be skipped. A 0 is no pile, but in a Row it is a cell."""
+        named = zip(self.shape.names, position, strict=True)
+        cells = (_cell(x) or ("()" if name in self.shape.rows else "0") for name, x in named)
+        return ",".join(cells) + "\n"
