@@ -105,10 +105,11 @@ def test_the_model_of_piles_and_its_view_are_exact(source):
 ONLY_A_MODEL = {
     "shifts cells": "(c: Row):\n if c:\n  yield c[1:]\n  yield c[:-1]",
     "other coordinates": "(c: Row, k):\n if c and c[0] <= k: yield c[1:], k - c[0]",
-    "beside its piles": "(a: Heaps, b: Heaps):\n for i, p in enumerate(a):\n"
+    "has piles and other coordinates": "(a: Heaps, b: Heaps):\n for i, p in enumerate(a):\n"
     "  for q in b:\n   if q < p: yield (*b, q), a[:i] + a[i + 1:]",
     "a Row and scores": "(c: Row):\n if c:\n  yield Score(c[0], c[1:])\n  yield Score(1, c[:-1])",
     "ends the game with WIN": "(c: Row):\n if len(c) > 1 and c[0] == c[1]: yield WIN",
+    "splits a Row": "(c: Row):\n if c: yield Sum(c[1:], c[:-1])",
     "keeps the number total": "(c: Row, total=0):\n if c: yield c[:-1], total + c[-1]",
     "keeps a frozenset": "(n, gone=frozenset({1})):\n for k in range(n):\n"
     "  if k not in gone and len(gone) < 4: yield n, gone | {k}\n if gone: yield n // 2",
@@ -123,6 +124,11 @@ def test_the_refusal_of_a_view_leaves_the_model(refusal):
     assert problem.lifted is None
     assert refusal in problem.obstacle and ", line " in problem.obstacle
     assert_exact(problem, Model)
+
+
+def test_an_unknown_constant_is_not_called_a_coordinate():
+    game = define("@game\ndef g(c: Heaps, *, k=2):\n if len(c) > k: yield c[1:]")
+    assert "has piles and a constant that is left unknown" in problem_of(game.for_all("k")).obstacle
 
 
 def test_each_variable_has_a_sort():

@@ -304,6 +304,20 @@ def test_a_claim_that_fails_only_on_large_rows_is_refuted(source, claim, row):
     assert (found.verdict, found.counterexample) == ("refuted", row)
 
 
+def test_the_reasons_say_what_a_row_needs_to_be_proved_as_piles():
+    stairs = define(STAIRS.replace("@game", "@game(misere=True)"))
+    assert "only where the moves plainly ignore the places" in subject_of(stairs).obstacle
+    by_length = grundy.check(define(ONE_EACH), "sum(map(bool, cells)) % 2 == (len(cells) > 99)")
+    assert by_length.verdict == "undecided"
+    assert "only on totals of the cells that are not 0" in by_length.reason
+
+
+def test_a_wrong_value_of_a_winning_pile_is_no_counterexample_alone():
+    claim = "reduce(xor, (x + (x == 500) for x in cells), 0) != 0"
+    found = grundy.check(define(NIM.format(False)), claim, method="nim-values")
+    assert found.verdict == "undecided" and "could not be ruled out" in found.reason
+
+
 def test_a_certificate_covers_the_starts_if_where_implies_its_order():
     game, solution = solved(DOLLAR)
     assert verify_certificate(solution.certificate, game, Budget(), covering=True)

@@ -101,7 +101,5 @@ def _proofs(
     for result, finding in jobs.solving(
         game, Question(game.name), numeration, budget, long_shots=True
     ):
-        yield (
-            finding and finding.proof,
-            result.reason or (searched if game.family else "the time ran out"),
-        )
+        reason = result.reason or (searched if game.family else "the time ran out")
+        yield finding and finding.proof, reason.removeprefix("not proved: ")

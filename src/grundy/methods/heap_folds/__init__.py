@@ -10,7 +10,7 @@ __all__ = ["HeapFolds"]
 @register
 class HeapFolds(Method):
     name = "heap-folds"
-    purpose = "who wins any number of piles"
+    purpose = "who wins any number of piles, or a Row whose moves ignore places"
 
     def probe(self, goal: Goal) -> float | Refusal | None:
         if goal.domain is not Domain.OUTCOME or goal.game.is_numeric:

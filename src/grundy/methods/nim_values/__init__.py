@@ -26,11 +26,10 @@ class NimValues(Method):
         if problem.obstacle and not has_variable_period:
             return Refusal(problem.obstacle)
         if ir is None and problem.reduction is None:
-            return Refusal(
-                "nim-values of any number of piles are proved only for sums of one-pile games"
-                if goal.game.heaps
-                else "the nim-values of a word, or of a row whose cells interact, are only computed"
-            )
+            if goal.game.is_word:
+                return Refusal("the nim-values of a word are only computed")
+            what = "any number of piles" if goal.game.heaps else "a Row"
+            return Refusal(f"nim-values of {what} are proved only for sums of one-pile games")
         if goal.game.passes:
             return Refusal("nim-values do not apply where a player may move again")
         return 0

@@ -15,6 +15,7 @@ from grundy.lift.problem import Problem
 from grundy.lift.statements import Statement
 from grundy.limits.budget import Budget
 from grundy.logic.conditions import all_of
+from grundy.logic.evaluation import evaluate
 from grundy.methods.nim_values.play import lowered, lowered_piles, options_with
 from grundy.model.views.pile_sum import ONE_PILE
 from grundy.portfolio.proved import LEAST_FOUND, Diagram, Proved, Suspect, WinningOption
@@ -68,6 +69,9 @@ class ValuesProved(Proved[ValueArgument]):
         if (point := Oracle(proof.ir, budget, proof.numeration).least(is_wrong)) is None:
             return None
         pile = (point[ONE_PILE],)
+        [value] = self.argument.pile_values(pile, budget) or [0]
+        if not claim.is_number and value and evaluate(claimed, point):
+            return None  # alone the pile wins, as claimed; it may be wrong only beside others
         is_first = is_least(terms.position, pile, is_wrong, self.argument.solve, budget)
         return Suspect((pile,), None if is_first else LEAST_FOUND)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from grundy.model.model import Model
 from grundy.model.projections.to_heaps import heap_view
-from grundy.model.projections.to_row import row_view
+from grundy.model.projections.to_row import ONLY_AS_PILES, row_view
 from grundy.model.projections.to_word import word_view
 from grundy.model.view import View
 from grundy.model.views.heaps import HeapRules
@@ -27,7 +27,8 @@ class Projection(NamedTuple):
 def projections_of(game: Game) -> Mapping[Any, Projection]:
     """Return the views for this kind of position by their classes, its own kind first."""
     has = {
-        "other coordinates": len(game.position) > 1,
+        "other coordinates": len(game.position) - len(game.free) > 1,
+        "a constant that is left unknown": bool(game.free),
         "Again": game.passes,
         "Sum": Sum in game.words,
         "misère play": game.misere,
@@ -35,21 +36,22 @@ def projections_of(game: Game) -> Mapping[Any, Projection]:
         "scores": game.family is not None,
     }
 
-    def refusing(noun: str, *features: str) -> str | None:
+    def refusing(noun: str, *features: str, ending: str = "so it is only searched") -> str | None:
         found = next((feature for feature in features if has[feature]), None)
-        return found and f"has {noun} and {found}, so it is only searched"
+        return found and f"has {noun} and {found}, {ending}"
 
+    never = ("other coordinates", "a constant that is left unknown", "scores")
     if game.is_word:
-        obstacle = refusing("a word", "other coordinates", "Again", "Sum", "blocking", "scores")
+        obstacle = refusing("a word", *never, "Again", "Sum", "blocking")
         return {WordRules: Projection(word_view, obstacle)}
     if game.is_open:
         return {}
-    piles = Projection(heap_view, refusing("piles", "scores"))
-    if has["other coordinates"]:
-        piles = piles._replace(
-            obstacle="has other coordinates beside its piles; make them extra state"
-        )
     if Row not in game.collections.values():
-        return {HeapRules: piles}
-    obstacle = refusing("a Row", "other coordinates", "Again", "misère play", "blocking", "scores")
-    return {RowRules: Projection(row_view, obstacle), HeapRules: piles}
+        return {HeapRules: Projection(heap_view, refusing("piles", *never))}
+    obstacle = refusing("a Row", *never)
+    of_row = (
+        obstacle
+        or refusing("a Row", "blocking")
+        or refusing("a Row", "Again", "misère play", ending=ONLY_AS_PILES)
+    )
+    return {RowRules: Projection(row_view, of_row), HeapRules: Projection(heap_view, obstacle)}

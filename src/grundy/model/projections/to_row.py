@@ -8,14 +8,18 @@ from grundy.logic.arithmetic import add, ite, sub
 from grundy.logic.conditions import all_of, conjuncts, eq, gt
 from grundy.logic.substitution import equated, substitute
 from grundy.logic.terms import Expr, Term, linear_parts, names_in, subterms, var
-from grundy.model.ir import Fault, Goto, Move, counter_name
+from grundy.model.ir import Fault, Goto, Move, Split, counter_name
 from grundy.model.model import Model
 from grundy.model.sequences import SIZE, UNCLEAR, Array, interval_of, runs_of
 from grundy.model.views.row import LENGTH, OWN, PLACE, REACH, RowMode, RowMove, RowRules, near
 
-__all__ = ["placed", "row_view"]
+__all__ = ["ONLY_AS_PILES", "placed", "row_view"]
 
 FAR_APART = "uses cells of the row that are not next to each other"
+ONLY_AS_PILES = (
+    "which is proved only where the moves plainly ignore the places of the cells, the length, "
+    "and cells that are 0"
+)
 _OF_ARRAYS = ("total", "size", "cell", "first", "exists", "way", "ways", "choice")
 _OWN_CELL = Array("cell").at(var(PLACE))
 
@@ -69,9 +73,10 @@ def _by_place(model: Model, move: Move) -> Iterator[Move]:
         length, cell, faults = placed(model, move)
         yield replace(move, target=Goto(move.target.mode, (length, cell)))
         yield from faults
+    elif isinstance(move.target, Split):
+        model.refuse("splits a Row into a Sum, so it is only searched", move)
     else:
-        end = "a Sum" if isinstance(move.target, tuple) else move.target
-        model.refuse(f"ends the game with {end}, and a Row with such moves is only searched", move)
+        model.refuse(f"ends the game with {move.target}, {ONLY_AS_PILES}", move)
 
 
 def _local(model: Model, move: Move) -> RowMove:

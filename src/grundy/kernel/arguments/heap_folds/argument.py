@@ -133,8 +133,11 @@ class HeapArgument(GameArgument):
     def entailment(
         self, claim: Claim, game: LiftedGame, exceptions: Sequence[State], budget: Budget
     ) -> Entailment:
-        if claim.is_number or (stated := stated_as(self.proof, claim, game.wheres)) is None:
+        if claim.is_number or claim.in_folds is None:
             raise NoProofError(NOT_FOLLOWED)
+        if (stated := stated_as(self.proof, claim, game.wheres)) is None:
+            members = "cells that are not 0" if self.proof.rules.is_row else "piles"
+            raise NoProofError(f"it does not plainly depend only on totals of the {members}")
         return Entailment(stated.scope, misstated(stated))
 
 
