@@ -318,6 +318,25 @@ def test_a_wrong_value_of_a_winning_pile_is_no_counterexample_alone():
     assert found.verdict == "undecided" and "could not be ruled out" in found.reason
 
 
+def test_a_counterexample_stands_where_the_table_to_show_it_least_is_too_large():
+    game = define("@game\ndef g(a: Row, b: Row, c: Heaps):\n    if a:\n        yield a[1:], b, c")
+    found = grundy.check(game, "len(a) % 2 != (a == b == (2,) and c == (3,))")
+    assert (found.verdict, found.counterexample) == ("refuted", ((2,), (2,), (3,)))
+    assert found.reason == "the least that was found"
+
+
+def test_a_wrong_score_is_called_least_only_if_the_table_has_all_lesser_rows():
+    game = define("@game\ndef g(c: Row, n):\n    if n:\n        yield Score(1, c, n - 1)")
+    claim = "n % 2 + (c == (0,) * 2 and n == 10 or c == (0,) * 11)"
+    found = grundy.check(game, claim, values=True, fuel=10)
+    assert (found.counterexample, found.reason) == (((0, 0), 10), "the least that was found")
+
+
+def test_piles_with_blocking_are_not_said_to_want_a_formula():
+    game = define(NIM.format("False, blocking=2").replace("Row", "Heaps"))
+    assert "have no blocking" in grundy.solve(game, fuel=1).reason
+
+
 def test_a_certificate_covers_the_starts_if_where_implies_its_order():
     game, solution = solved(DOLLAR)
     assert verify_certificate(solution.certificate, game, Budget(), covering=True)

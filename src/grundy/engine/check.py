@@ -1,5 +1,6 @@
 """`check`: proving a claim, or refuting it with its least counterexample."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -43,6 +44,7 @@ TABLE_SECONDS = 4.0
 CONFIRM_SECONDS = 0.5
 CONFIRMED_SIZE = 5_000
 MAX_CELLS = 1 << 24
+MAX_LISTED = 1 << 17  # positions with piles or rows, which are solved one by one
 
 
 def check_claim(
@@ -124,25 +126,29 @@ class _ClaimCheck:
                 yield self._check(Verdict.UNDECIDED, evidence.scope, reason=self.reason)
                 continue
             # A position outside this box may have a smaller sum.
-            if (
-                evidence.bound < (size := listed_size(self.game, position))
-                and (size + 1) ** len(position) <= MAX_CELLS
-            ):
-                wider = start_table(
-                    goal.tabulator, size, goal.budget.within(goal.budget.seconds / 3)
-                )
-                with suppress(TooLargeError):
+            if evidence.bound < (size := listed_size(self.game, position)) and self._fits(size):
+                yield next(self._refuted_by(evidence, position))  # in case the time ends here
+                allowed = goal.budget.within(goal.budget.seconds / 3)
+                with suppress(TooLargeError, TooManyOptionsError):
+                    wider = start_table(goal.tabulator, size, allowed)
                     if (earlier := self._least_mismatch(wider)) is not None:
                         evidence, position = wider, earlier
-            gaps = evidence.least(evidence.codes == CODES[Outcome.UNKNOWN])
-            is_least = listed_size(self.game, position) <= evidence.bound and all(
-                _order(self.game, position) < _order(self.game, gap) for gap in gaps
-            )
-            index = position if evidence.listed is None else evidence.listed.index(position)
-            doubt = None if is_least else LEAST_FOUND
-            value = None if evidence.values is None else int(evidence.values[index])
-            yield from self._refuted(position, OUTCOMES[evidence.codes[index]], doubt, value)
+            yield from self._refuted_by(evidence, position)
             return
+
+    def _fits(self, bound: int) -> bool:
+        cells = math.prod(shape.count(bound) for shape in self.game.shapes.values())
+        return cells <= (MAX_CELLS if self.game.is_numeric else MAX_LISTED)
+
+    def _refuted_by(self, evidence: Evidence, position: State) -> Iterator[Check]:
+        gaps = evidence.least(evidence.codes == CODES[Outcome.UNKNOWN])
+        is_least = listed_size(self.game, position) <= evidence.bound and all(
+            _order(self.game, position) < _order(self.game, gap) for gap in gaps
+        )
+        index = position if evidence.listed is None else evidence.listed.index(position)
+        doubt = None if is_least else LEAST_FOUND
+        value = None if evidence.values is None else int(evidence.values[index])
+        return self._refuted(position, OUTCOMES[evidence.codes[index]], doubt, value)
 
     def _least_mismatch(self, evidence: Evidence) -> State | None:
         known = (evidence.codes != NOT_A_START) & (evidence.codes != CODES[Outcome.UNKNOWN])

@@ -29,7 +29,7 @@ from grundy.logic.terms import Expr
 from grundy.portfolio.evidence import NOTHING, first_side
 from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError
-from grundy.portfolio.proved import Proved, Suspect
+from grundy.portfolio.proved import LEAST_FOUND, Proved, Suspect
 from grundy.portfolio.scheduler import Portfolio, require_method
 from grundy.results.answer import Answer
 from grundy.results.claim_check import Check
@@ -38,9 +38,9 @@ from grundy.results.result import Result
 from grundy.results.standing import Standing, Verdict
 from grundy.rules.definition import Game, Where
 from grundy.rules.instances import Question
-from grundy.rules.states import describe, size_of
+from grundy.rules.states import describe
 from grundy.rules.vocabulary import Score, State
-from grundy.solver.listed_starts import listed_positions
+from grundy.solver.listed_starts import listed_positions, listed_size
 from grundy.solver.minimax import Minimax, Points, outcome_of
 from grundy.solver.stores import scope_text
 from grundy.solver.timed import HUGE, NOT_SEARCHED, SETBACKS, TimedRunner, given_up, why_not
@@ -304,7 +304,7 @@ class _Study:
         )
         for position, value in zip(starts, known, strict=True):
             if claim.value(position) != (value if claim.is_number else value > 0):
-                doubt = None if size_of(position) <= bound else "the least that was found"
+                doubt = None if listed_size(self.game, position) <= bound else LEAST_FOUND
                 yield self._refuted(check, position, value, doubt)
                 return
         yield check

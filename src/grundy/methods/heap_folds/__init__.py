@@ -21,6 +21,8 @@ class HeapFolds(Method):
             return Refusal(reason)
         if goal.problem.view(HeapRules) is None:
             return None
+        if goal.game.blocking > 1:
+            return Refusal("the proofs for any number of piles have no blocking")
         return Refusal(goal.problem.obstacle) if goal.problem.obstacle else 10
 
     def searches(self, goal: Goal) -> list[Search]:
