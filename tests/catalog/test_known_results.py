@@ -106,7 +106,7 @@ def test_the_full_cookie_monster_game_has_the_sum_of_project_euler_260():
 
 
 def test_the_automaton_for_blocking_4_agrees_with_the_cellular_automaton():
-    _, proof, _ = solve_here(grundy.load("blocking_wythoff").using(k=4))
+    proof = solve_here(grundy.load("blocking_wythoff").using(k=4)).proof.proof
     grid = dict(zip("xy", np.indices((1200, 1200)), strict=True))
     assert proof.numeration.name == "pell"
     assert np.array_equal(holds(proof.pattern.wins, grid), cellular_automaton(4, 1200) >= 4)

@@ -150,7 +150,7 @@ def test_a_partisan_game_on_rows_of_even_length():
 def test_a_claim_is_not_proved_where_the_starts_may_leave_the_order():
     game = define(DOLLAR.replace("zip((0, *c), c)))", "zip((0, *c), c)) or sum(c) > 60)"))
     check = grundy.check(game, solved(DOLLAR)[1].wins, fuel=3)
-    assert check.verdict == "undecided" and "`where` cannot be compared" in check.reason
+    assert check.verdict == "undecided" and "rows of any length that rise" in check.reason
 
 
 def test_moves_between_distant_cells_leave_a_conjecture():
