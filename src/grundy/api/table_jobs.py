@@ -92,7 +92,10 @@ class TableJob:
         """Only compiled solvers save their work, so the lifted rules say which table this is."""
         problem = self.tabulator.problem
         rules = (problem.lifted, problem.exact_starts) if self.game.is_numeric else None
-        job = repr((rules, self.shape, purpose)).encode()
+        names, sides, has_values, listed = self.shape[:4]
+        # Stored checkpoints hold the digest of this very text.
+        shape = f"Shape({names=}, {sides=}, {has_values=}, {listed=})"
+        job = f"({rules!r}, {shape}, {purpose!r})".encode()
         digest = f"{zlib.crc32(job):08x}{zlib.adler32(job):08x}"
         self.tabulator.checkpoint = Checkpoint(path, digest, is_named=is_named)
 
