@@ -48,7 +48,7 @@ class TableWriter:
         self, file: BinaryIO, suffix: str, shape: Shape, *, is_packed: bool = False
     ) -> None:
         if suffix == ".npy" and shape.listed is not None:
-            raise GrundyError("positions with any number of piles do not form an array; use .csv")
+            raise GrundyError("positions with Heaps or a Row do not form an array; use .csv")
         self.file, self.shape = file, shape
         self.is_packed, self.is_text = is_packed, suffix == ".csv"
         self._dtype = np.dtype("u1" if is_packed else "<i4" if shape.has_values else "i1")
