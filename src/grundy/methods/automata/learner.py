@@ -28,7 +28,7 @@ GROWTH = {1: 16, 2: 4}
 # The proof of a right guess has stayed within 50 times its states; a wrong one grows without end.
 STATES_PER_STATE = 80
 LEAST_STATES = 3_000
-SETTLING_RISE = 1.05
+SETTLING_RISE, HOPELESS_RISES = 1.05, 3
 STATE_FUEL = 0.08  # about what a proof costs, for each state of its pattern
 
 
@@ -50,6 +50,7 @@ class Learner:
         self.is_unusual, self.needs = False, 0.0
         self.favoured = [attempts.required] if attempts.required and is_chosen else []
         self.growing_size = 0  # the states of the likeliest guess, if each digit adds more
+        self._rises = 0  # the large tables in a row at which it did
         self._is_chosen, self._is_sloped = is_chosen, False
         self._previous: dict[Numeration, Guess] = {}
         self._table: tuple[Codes, float] | None = None  # with its cost, while it is being used
@@ -60,7 +61,7 @@ class Learner:
         return self._cells(self.side) <= QUICK_CELLS or self._is_sloped
 
     @property
-    def is_large(self) -> bool:
+    def _is_large(self) -> bool:
         return self._cells(self.side) > USUAL_CELLS
 
     def _cells(self, side: int) -> int:
@@ -126,7 +127,8 @@ class Learner:
         if doubtful and not is_table_cheap:
             # A right guess stops growing, so the likeliest has grown least with its last digit.
             rise, guess = min(doubtful, key=lambda it: (it[1].system not in self.favoured, it[0]))
-            self.growing_size = guess.size if rise > SETTLING_RISE else 0
+            self._rises = self._rises + 1 if rise > SETTLING_RISE and self._is_large else 0
+            self.growing_size = guess.size if self._rises >= HOPELESS_RISES else 0
             if found := self._by_doubtful(guess, cost, budget):
                 return found
         self._previous |= latest  # only now, so that a step that is cut short is retaken
@@ -157,7 +159,7 @@ class Learner:
         if not self._is_chosen:
             self.favoured = [it for it in table.sloped_systems() if required in (None, it)]
             self._is_sloped = bool(self.favoured)
-        usual = () if self.is_large else USUAL
+        usual = () if self._is_large else USUAL
         # Most patterns in digits are in binary.
         return [required] if required else [*dict.fromkeys((*self.favoured, *usual))] or [BINARY]
 
@@ -170,10 +172,10 @@ class Learner:
         if self._cells(side) > USUAL_CELLS:  # a digit at a time from here on
             system = self.favoured[0] if self.favoured else self.attempts.required or BINARY
             side = system.place(system.length(self.side * 3 // 2))
+        self.needs = 0
         if (cells := self._cells(side)) > QUICK_CELLS:
             self.needs = max(cost - COMPILING_FUEL, cost / 8) * cells / self._cells(self.side)
-        if cells > USUAL_CELLS:
-            self.needs = max(self.needs, STATE_FUEL * self.growing_size)
+        self.needs = max(self.needs, STATE_FUEL * self.growing_size)
         if cells > most:
             self.is_unusual = True
             self.is_spent |= cells > MAX_CELLS or dimensions == 1 or self.side >= TELLING_SIDE

@@ -128,7 +128,7 @@ class AutomatonSearch(Search):
 
 
 def _no_pattern(learner: Learner) -> NoPatternError:
-    if not (learner.growing_size and learner.is_large):
+    if not learner.growing_size:
         return NoPatternError(NO_PATTERN)
     return NoPatternError(
         "no short formula was found that fits the table, and the automata that do keep growing "
