@@ -15,6 +15,7 @@ from grundy.errors import GrundyError
 from grundy.lift.problem import Problem
 from grundy.limits.budget import Budget, OutOfTimeError
 from grundy.portfolio.evidence import NOTHING
+from grundy.portfolio.scheduler import LONG_SHOTS_LEFT
 from grundy.results.answer import Answer
 from grundy.results.outcome import Outcome
 from grundy.results.result import Result
@@ -191,7 +192,8 @@ def _with_members(general: Result, members: tuple[Result, ...]) -> Result:
 
     names = ", ".join(members[0].constants or ())
     proved = ", ".join(named(it) for it in members if it.standing is Standing.PROVED)
-    reason = f"{general.reason}; taken one at a time, it is proved " + (
+    why = str(general.reason).replace(LONG_SHOTS_LEFT, "`check` can try a formula of your own")
+    reason = f"{why}; taken one at a time, it is proved " + (
         f"for {names} = {proved}" if proved else f"for no {names} that was tried"
     )
     return replace(general, members=members, reason=reason)

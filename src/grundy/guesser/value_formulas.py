@@ -11,6 +11,7 @@ from grundy.automata.constructions import scrambled
 from grundy.guesser.fit import fit
 from grundy.kernel.arguments.nim_values.value_proof import xor_of
 from grundy.limits.budget import Budget
+from grundy.limits.fuel import spend
 from grundy.logic.arithmetic import add, combine, div, ite, mod, mul, operation, sub
 from grundy.logic.arrays import Columns, values
 from grundy.logic.conditions import among
@@ -22,6 +23,8 @@ __all__ = ["Guess", "formulas", "repeat_along", "stepped"]
 
 MAX_CASES = 60
 MAX_MODULUS = 12
+MAX_PERIOD = 1_024
+STEP_PRICE = 3
 FEW_VALUES = 6
 SAMPLED = 120
 FORMULA_LENGTH = 30.0
@@ -59,7 +62,8 @@ def formulas(columns: Columns, known: NDArray[Any], budget: Budget) -> Iterator[
 
 def stepped(n: Expr, known: NDArray[Any]) -> Iterator[Guess]:
     """Each class of remainders grows by a constant step, past some exceptions."""
-    for period in range(1, len(known) // 5):
+    for period in range(1, min(len(known) // 5, MAX_PERIOD)):
+        spend(STEP_PRICE * len(known))
         steps = known[period:] - known[:-period]
         start = int(np.flatnonzero(steps[period:] != steps[:-period]).max(initial=-1)) + 1
         if 2 * start + 4 * period > len(known):

@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grundy.automata.automaton import Numbers
 from grundy.automata.decider import decider_for
@@ -18,7 +20,7 @@ from grundy.guesser.value_formulas import formulas
 from grundy.kernel.arguments.nim_values.mex import of_graphs
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
 from grundy.limits.budget import Budget
-from grundy.logic.arrays import holds
+from grundy.logic.arrays import Mask, holds
 from grundy.logic.conditions import eq
 from grundy.logic.substitution import substitute
 from grundy.logic.terms import Expr, var
@@ -28,11 +30,14 @@ from grundy.portfolio.goal import Goal
 from grundy.portfolio.method import NoPatternError
 from grundy.solver.cells import UNKNOWN_VALUE
 from grundy.solver.nim_values import IRValues
+from grundy.solver.value_sweep import swept_values
+from grundy.solver.value_tables import box_values
 
 __all__ = ["GraphSearch"]
 
 MAX_CELLS = 1 << 17
-TELLING_SIDE = 256  # a smaller table is too short to show that nothing fits
+TELLING_SIDES = {1: 256, 2: 64}  # a smaller table is too short to show that nothing fits
+COMPILING_FUEL = 0.1
 MAX_STATES = 50_000
 
 Points = list[Numbers]  # the states of one mode, by columns; the last has their values
@@ -49,7 +54,8 @@ class GraphSearch(ValueSearch):
         self._required = goal.numeration or (
             BINARY if self.ir.splits else numeration_for(*self.ir.terms)
         )
-        self._tried: set[tuple[str, ...]] = set()
+        self._telling, self._is_compiled = TELLING_SIDES.get(size, 16), False
+        self._flaws: dict[tuple[str, ...], str] = {}  # of the guesses so far
 
     def candidates(self, blank: ValueProof, budget: Budget) -> Iterator[ValueProof]:
         if octal_form_of(self.goal, blank, budget):  # its values repeat, or no automaton has them
@@ -58,7 +64,7 @@ class GraphSearch(ValueSearch):
         if self._claim is not None:
             terms = [self._claim] * len(self.ir.modes)
             yield from self._right(self._spelled(blank, terms, budget), budget)
-            self._claim = None
+            self._claim = self.failure = None
             return
         began, ration = budget.now(), self.ration(self.goal.table_fuel)
         points = self._table(blank, allowed := budget.within(ration))
@@ -66,39 +72,54 @@ class GraphSearch(ValueSearch):
         budget.check()
         if points is None:
             self.failure = self.failure or self.worded(NoPatternError(NO_PATTERN))
-            self.is_spent = not is_short or self._side > TELLING_SIDE
+            self.is_spent = not is_short or self._side > self._telling
             self.postpone(ration)
             return
         self.failure = self.worded(NoPatternError(NO_PATTERN))
         yield from self._right(self._guesses(blank, points, budget), budget)
         self._side *= 2
+        self._is_compiled |= cost > COMPILING_FUEL and not self.ir.initial
         self.is_spent = self._side ** len(self.ir.variables) > MAX_CELLS
         if self.is_long_shot or 4 * cost > self.goal.table_fuel:
-            self.is_spent |= self._side > TELLING_SIDE
+            self.is_spent |= self._side > self._telling
             self.postpone(cost * 2 ** (len(self.ir.variables) + 1))
 
     def _table(self, blank: ValueProof, budget: Budget) -> list[Points] | None:
         names = self.ir.variables
         grid = dict(zip(names, np.ix_(*[np.arange(self._side)] * len(names)), strict=True))
         wanted = np.stack([holds(invariant, grid) for invariant in blank.invariants], axis=-1)
-        values = self._solver.box(wanted.shape[:-1], budget, wanted)
-        if values.min() == UNKNOWN_VALUE:
+        values = self._compiled(wanted, budget)
+        if values is None or (values[wanted] == UNKNOWN_VALUE).any():
+            values = self._solver.box(wanted.shape[:-1], budget, wanted)
+        if (values[wanted] == UNKNOWN_VALUE).any():
             return None
         return [
             [*(at := np.nonzero(wanted[..., mode])), values[..., mode][at].astype(np.int64)]
             for mode in range(len(self.ir.modes))
         ]
 
+    def _compiled(self, wanted: Mask, budget: Budget) -> NDArray[Any] | None:
+        with suppress(TooLargeError):
+            if self._is_compiled and len(self.ir.modes) == 1:
+                return box_values(self.ir, self._side, budget)[..., None]
+            if self._is_compiled:
+                return swept_values(self.ir, wanted.shape[:-1], budget)
+        return None
+
     def _right(self, guesses: Iterator[ValueProof], budget: Budget) -> Iterator[ValueProof]:
         for guess in guesses:
             assert guess.numeration
-            if (key := tuple(map(str, guess.graphs))) not in self._tried:
-                with suppress(TooLargeError):
-                    decider = decider_for(guess.numeration, budget, MAX_STATES)
-                    if all(decider.solve(it.condition) is None for it in of_graphs(guess)):
+            if (key := tuple(map(str, guess.graphs))) not in self._flaws:
+                decider = decider_for(guess.numeration, budget, MAX_STATES)
+                try:
+                    is_right = all(decider.solve(it.condition) is None for it in of_graphs(guess))
+                except TooLargeError:
+                    self._flaws[key] = "its proof is too large"
+                else:
+                    if is_right:
                         yield guess
-                self._tried.add(key)
-            why = "a pattern fits the table of nim-values, but it is wrong or too large to prove"
+                    self._flaws[key] = "it fails beyond it"
+            why = f"a pattern fits the table of nim-values, but {self._flaws[key]}"
             self.failure = self.worded(NoProofError(why))
 
     def _guesses(
