@@ -185,6 +185,20 @@ def test_what_fits_the_starts_is_said_to_fit_though_later_play_has_no_pattern():
     assert "no short formula" not in solution.reason + checked.reason
 
 
+def test_a_claim_about_piles_is_not_told_that_nothing_fits():
+    game = define("""
+        @game(where=lambda piles: all(p == 1 for p in piles))
+        def either(piles: Heaps):
+            for i, p in enumerate(piles):
+                yield piles[:i] + (p - 1,) + piles[i + 1:]
+                for j, q in enumerate(piles[:i]):
+                    for k in range(2, min(p, q) + 1):
+                        yield piles[:j] + (q - k,) + piles[j + 1:i] + (p - k,) + piles[i + 1:]
+        """)
+    checked = check_on_fuel(game, "len(piles) % 2 == 1", 6)
+    assert checked.verdict != "refuted" and "no short formula" not in (checked.reason or "")
+
+
 def test_a_huge_constant_in_where_does_not_stop_a_refutation():
     game = grundy.load("wythoff").starting_where(f"y == x + {10**30}")
     checked = check_on_fuel(game, "True")

@@ -1,6 +1,7 @@
 """The exact search of one position, in turns. Each goes on from what earlier ones stored."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from grundy.engine.side_by_side import after_move
@@ -19,7 +20,7 @@ __all__ = ["Attempt", "Exact", "searched"]
 HUGE_SECONDS = 0.5
 NEAR_SECONDS = 0.1
 COMPILE_SECONDS = 0.3  # a shorter turn would be spent on compiling
-COMPILED_SHARE = 0.8
+COMPILED_SHARE, RISING_SHARE = 0.8, 0.4
 REACHES = (2_000, 100_000, 2_000_000)
 
 
@@ -67,12 +68,20 @@ class Attempt:
     def run(self, budget: Budget, *, may_compile: bool = True) -> None:
         """Take a turn. The compiled solvers need the lifted rules, which may be slow to get."""
         if may_compile and (budget.seconds > COMPILE_SECONDS or not self._plain):
-            share = COMPILED_SHARE if self._plain else 1
+            share = self._compiled_share if self._plain else 1
             self._try(self._compiled, budget.within(share * budget.seconds))
         self._try(self._plain, budget.within(self._patience))
         if self._patience and self._plain and not self.found and budget.seconds > 0:
             self._plain.clear()
             self.why = given_up(self._states)
+
+    @cached_property
+    def _compiled_share(self) -> float:
+        """Where moves raise a number, a box may hold far more than play reaches."""
+        from grundy.solver.order import only_falls
+
+        ir = self._tabulator.problem.ir if self._compiled else None
+        return COMPILED_SHARE if ir is None or only_falls(ir) else RISING_SHARE
 
     def _try(self, methods: list[Method], budget: Budget) -> None:
         """Run the methods in their order, and drop each that fails for good."""
