@@ -195,8 +195,8 @@ def test_a_claim_about_piles_is_not_told_that_nothing_fits():
                     for k in range(2, min(p, q) + 1):
                         yield piles[:j] + (q - k,) + piles[j + 1:i] + (p - k,) + piles[i + 1:]
         """)
-    checked = check_on_fuel(game, "len(piles) % 2 == 1", 6)
-    assert checked.verdict != "refuted" and "no short formula" not in (checked.reason or "")
+    checked = check_on_fuel(game, "len(piles) % 2 == 1", 2)
+    assert "fits the table, but" in checked.reason and "no short formula" not in checked.reason
 
 
 def test_a_huge_constant_in_where_does_not_stop_a_refutation():
