@@ -185,18 +185,15 @@ def test_what_fits_the_starts_is_said_to_fit_though_later_play_has_no_pattern():
     assert "no short formula" not in solution.reason + checked.reason
 
 
-def test_a_claim_about_piles_is_not_told_that_nothing_fits():
+def test_a_claim_about_piles_is_a_candidate_under_where_and_with_extra_state(monkeypatch):
+    monkeypatch.setattr("grundy.methods.heap_folds.search.patterns_in_totals", lambda *_: ())
     game = define("""
-        @game(where=lambda piles: all(p == 1 for p in piles))
-        def either(piles: Heaps):
-            for i, p in enumerate(piles):
-                yield piles[:i] + (p - 1,) + piles[i + 1:]
-                for j, q in enumerate(piles[:i]):
-                    for k in range(2, min(p, q) + 1):
-                        yield piles[:j] + (q - k,) + piles[j + 1:i] + (p - k,) + piles[i + 1:]
+        @game(where=lambda piles: len(piles) > 1)
+        def ones(piles: Heaps, is_first=True):
+            for i, pile in enumerate(piles):
+                yield piles[:i] + (pile - 1,) + piles[i + 1:], not is_first
         """)
-    checked = check_on_fuel(game, "len(piles) % 2 == 1", 2)
-    assert "fits the table, but" in checked.reason and "no short formula" not in checked.reason
+    assert check_on_fuel(game, "sum(piles) % 2 == 1").verdict == "proved"
 
 
 def test_a_huge_constant_in_where_does_not_stop_a_refutation():
