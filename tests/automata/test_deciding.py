@@ -83,6 +83,7 @@ def test_formulas_on_bits(text):
     assert_reads("2", text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SYSTEMS)
 @settings(max_examples=12)
 @given(text=formulas(LINEAR[:2] + LINEAR[4:]), count=st.integers(1, 3))

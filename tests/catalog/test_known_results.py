@@ -17,7 +17,8 @@ QUICK = [
 
 
 def case(entry, result):
-    is_large = entry.name.endswith("circular_nim") and result.constants["m"] > 4
+    is_large = entry.name.endswith("circular_nim") and result.constants["m"] > 3
+    is_large |= entry.name in ("rational_wythoff", "many_heap_wythoff")
     is_large |= result.constants == {"moves": ((-1, -3), (-2, 1))}
     return pytest.param(entry, result, marks=pytest.mark.slow if is_large else ())
 
@@ -47,6 +48,7 @@ def test_each_known_result_is_proved_or_refuted(entry, known):
         assert result.verdict == "proved" and grundy.verify(result.certificate, rules=game).valid
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entry", "listed"),
     [case(entry, listed) for entry in grundy.list() for listed in entry.listed],

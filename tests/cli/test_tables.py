@@ -105,6 +105,7 @@ def assert_census_right(game, bound, fuel):
         assert list(itertools.chain(*listed)) == losses_of(game, bound)
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(rules())
 def test_the_patterns_of_random_rules_count_as_their_tables_do(source):
@@ -122,6 +123,7 @@ def test_a_reader_may_stop_early():
     assert (done.stdout, done.stderr) == ("0\n3\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the patch")
 @pytest.mark.parametrize(
     ("game", "bound", "values"),

@@ -63,6 +63,7 @@ def asked(game, at, fuel=10, **options):
     return [*solve_game(game, question, Budget().fueled(fuel))][-1].solution
 
 
+@pytest.mark.slow
 @proving_at_least(3)
 @settings(max_examples=5)
 @given(games())

@@ -12,6 +12,7 @@ NIM = define(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(conditions(["x", "y"], depth=2))
 def test_a_changed_claim_gets_its_least_counterexample(change):

@@ -26,6 +26,7 @@ def concluded(results):
     )
 
 
+@pytest.mark.slow
 def test_a_where_with_a_default_keeps_its_starts():
     where = "min((size - 2 for size in piles), default=0) < 0"
     result = grundy.check(

@@ -11,7 +11,7 @@ from collections import Counter
 from typing import NamedTuple
 
 import pytest
-from support import define, solve_here
+from support import define, solve_here, with_slow
 
 import grundy
 from grundy.api.jobs import checking
@@ -275,7 +275,7 @@ def agreed_verdict(kind, claim, where, is_function):
     return str(result.verdict)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", with_slow(KINDS, "piles", "a row", "a sum of piles"))
 def test_every_verdict_agrees_with_python(kind):
     dice, verdicts = random.Random(kind), Counter()
     for _ in range(EXAMPLES):

@@ -42,6 +42,7 @@ def runs():
     return json.loads(json.dumps([*found, [check.to_json(), spent()]]))
 
 
+@pytest.mark.slow
 def test_the_clock_and_the_hash_seed_change_nothing():
     others = [
         subprocess.Popen(

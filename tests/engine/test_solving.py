@@ -19,6 +19,7 @@ import grundy
 from grundy.rules.typed_equality import make_state
 
 
+@pytest.mark.slow
 @proving_at_least(12)
 @settings(max_examples=20)
 @given(rules())
@@ -175,6 +176,7 @@ def test_a_timeout_too_short_for_anything_still_gives_a_standing(counted_clock):
     assert (check.verdict, check.reason) == ("undecided", "the time ran out")
 
 
+@pytest.mark.slow
 def test_a_position_too_large_for_the_rules_themselves_is_unknown():
     game = define(
         "@game\ndef g(piles: Heaps):\n    yield from [[p] for p in tuple(range(sum(piles)))]"

@@ -58,6 +58,7 @@ def changed(draw):
     return name, certificate
 
 
+@pytest.mark.slow
 @settings(max_examples=45)
 @given(changed())
 def test_one_change_to_an_automaton_is_rejected_exactly_if_its_language_differs(case):

@@ -270,6 +270,7 @@ ONE_STONE = define("""
 """)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "claim", "kind"),
     [

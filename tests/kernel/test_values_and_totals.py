@@ -41,6 +41,7 @@ def truth(name):
     return {position: value(complete(game, position)) for position in box(game, side)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_certificate_is_accepted_only_for_its_own_rules(name):
     for other, game in GAMES.items():

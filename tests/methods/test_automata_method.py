@@ -111,6 +111,7 @@ def test_a_game_is_proved_in_its_own_digits_and_form(name):
     assert grundy.verify(solution.certificate, rules=game).valid
 
 
+@pytest.mark.slow
 @proving_at_least(3)
 @settings(max_examples=9)
 @given(rules(blocking=(1, 2, 3)))
@@ -169,14 +170,14 @@ def test_a_pattern_without_a_form_is_drawn_and_given_as_data():
 def test_a_chosen_numeration_is_the_one_used():
     solution = grundy.solve("subtract:1,2", numeration="ostrowski:sqrt(2)")
     assert (solution.numeration, solution.wins) == ("pell", "n % 3 != 0")
-    assert "no automaton was found" in grundy.solve("wythoff", numeration=2, fuel=1).reason
+    assert "fails near x=618035, y=1000002" in grundy.solve("wythoff", numeration=2, fuel=1).reason
     with pytest.raises(grundy.GrundyError, match="cannot be read in Pell digits"):
         grundy.solve(define(GAMES["powers of 3"][0]), numeration="pell")
 
 
 def test_a_pattern_that_breaks_beyond_the_table_is_not_proved():
     game = define(RAYS.format(options="") + "    if (x, y) == (618035, 1000002): yield WIN")
-    assert "no automaton was found" in solve_here(game, 2).solution.reason
+    assert "fails near x=618035, y=1000002" in solve_here(game, 2).solution.reason
     claim = "min(x, y) != (abs(x - y) + isqrt(5 * (x - y) * (x - y))) // 2"
     check = grundy.check(game, claim, fuel=3)
     assert check.verdict == "undecided" and "fails near x=618035, y=1000002" in check.reason

@@ -68,6 +68,7 @@ def test_each_kind_of_game_is_proved_for_any_number_of_piles(name):
     assert grundy.verify(solution.certificate, rules=GAMES[name]).valid
 
 
+@pytest.mark.slow
 @proving_at_least(1)
 @settings(max_examples=7)
 @given(pile_rules())

@@ -54,6 +54,7 @@ def assert_right(game, side, fuel=20):
     return solution
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(stepping_rules())
 def test_the_values_of_fixed_steps_are_proved_and_right(source):
@@ -62,6 +63,7 @@ def test_the_values_of_fixed_steps_are_proved_and_right(source):
     assert solution.standing == "proved" or len(game.position) > 1
 
 
+@pytest.mark.slow
 @proving_at_least(6)
 @settings(max_examples=12)
 @given(splitting_rules())
@@ -69,6 +71,7 @@ def test_what_is_said_of_random_games_that_split_is_right(source):
     tally(assert_right(define(source), 90, fuel=2))
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.text("01234567", min_size=1, max_size=3), st.sampled_from("04"))
 def test_compiled_values_of_octal_games_follow_the_definition(digits, head):
@@ -112,6 +115,7 @@ def test_a_sum_without_a_pattern_is_searched():
     assert value(*answer.move["sum"]) == 0
 
 
+@pytest.mark.slow
 def test_large_positions_without_a_pattern_are_looked_up():
     halving = define("""
         @game

@@ -192,6 +192,7 @@ def test_mirroring_is_no_proof_under_misere():
     assert "normal play" in verify_certificate(changed, None, Budget(), covering=False).reason
 
 
+@pytest.mark.slow
 def test_without_a_general_proof_each_value_has_its_own_standing():
     game = define("""
     @game

@@ -68,6 +68,7 @@ def test_staircase_nim_is_proved_for_any_number_of_stairs():
     assert high == low + 1 and row[high] - answer.move[high] == answer.move[low] - row[low] > 0
 
 
+@pytest.mark.slow
 def test_gaps_are_proved_for_rows_that_rise():
     game, solution = solved(DOLLAR)
     assert solution.standing == "proved" and "that rise" in solution.scope
@@ -275,6 +276,7 @@ MISERE_CLAIM = "reduce(xor, cells, 0) if any(x > 1 for x in cells) else cells.co
 GAPS = "reduce(xor, [b - a - 1 for a, b in zip((0, *c), c)][::-2], 0)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "claim"),
     [
@@ -290,6 +292,7 @@ def test_a_claim_about_a_row_is_judged_by_its_meaning(source, claim):
     assert grundy.check(define(source), claim).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "claim", "row"),
     [

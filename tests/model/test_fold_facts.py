@@ -29,6 +29,7 @@ def may_hold(text):
     return decide(without_folds(all_of((term, negate(doubt)))), Budget()) is not None
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(TESTS, TESTS)
 def test_what_some_row_meets_stays_possible(one, other):

@@ -70,6 +70,7 @@ def test_a_test_that_ends_play_early_makes_it_no_sum(end_test):
     assert subject_of(three_piles(end_test)).reduction is None
 
 
+@pytest.mark.slow
 def test_a_sum_with_a_test_for_the_end_is_proved():
     assert "% 7" in assert_proved(three_piles("a == b == c == 0"), 9, fuel=3).wins
 
@@ -205,6 +206,7 @@ def test_a_huge_constant_in_where_does_not_stop_a_refutation():
     assert gap == 10**30 and x * x - x * gap < gap * gap < (x + 1) ** 2 - (x + 1) * gap
 
 
+@pytest.mark.slow
 def test_the_digits_whose_automaton_stops_growing_are_tried():
     game = grundy.load("invariant:(-1,-2),(-2,-3),(-3,-1)")
     solution, proof, _ = solve_on_fuel(game, 25)

@@ -112,6 +112,7 @@ GAMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_every_exported_formula_is_true(name):
     found = verdicts(grundy.export(GAMES[name], "walnut").files)

@@ -208,6 +208,7 @@ def test_a_claim_that_reads_an_iterator_is_refused():
         grundy.check("subtract:1,2", lambda n: n % 3 in remainders)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("holder", ["{0: count(1)}", "(count(1),)", "[count(1)]"])
 def test_a_counter_keeps_its_place_wherever_it_is_held(holder):
     game = define(f"""

@@ -56,6 +56,7 @@ def test_the_definition_the_reference_and_the_kernel_agree(source):
     assert {position: OUTCOMES[codes[position]] for position in positions} == expected
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(rules(may_escape=True, blocking=(1, 2)))
 def test_what_a_small_range_claims_stays_true_in_a_large_one(source):

@@ -216,6 +216,7 @@ def test_a_rerun_solves_only_what_is_missing(tmp_path, command):
     assert code == 2 and "other rules or options" in err
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_rows(tmp_path):
     plan, path = plan_of(moves=read_range("subsets(1..12)", int)), tmp_path / "rows.csv"
     quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}

@@ -100,6 +100,7 @@ def test_a_changed_certificate_is_rejected_or_still_true(data):
         assert all(evaluated(game, verdict.value, (n,)) == scorer(game)((n,)) for n in range(60))
 
 
+@pytest.mark.slow
 def test_a_formula_that_fails_far_out_is_not_proved():
     late = define(GRAB.replace("Score(taken,", "Score(taken + (n > 10**7),"))
     result = solved(late)
