@@ -170,7 +170,7 @@ def test_a_pattern_without_a_form_is_drawn_and_given_as_data():
 def test_a_chosen_numeration_is_the_one_used():
     solution = grundy.solve("subtract:1,2", numeration="ostrowski:sqrt(2)")
     assert (solution.numeration, solution.wins) == ("pell", "n % 3 != 0")
-    assert "fails near x=618035, y=1000002" in grundy.solve("wythoff", numeration=2, fuel=1).reason
+    assert "no automaton was found" in grundy.solve("wythoff", numeration=2, fuel=1).reason
     with pytest.raises(grundy.GrundyError, match="cannot be read in Pell digits"):
         grundy.solve(define(GAMES["powers of 3"][0]), numeration="pell")
 

@@ -77,7 +77,9 @@ class Learner:
                 self.is_spent = True
                 return None
             budget.check()
-            self._table, self.attempts.failure = (codes, budget.now() - began), None
+            self._table = codes, budget.now() - began
+            if self.attempts.needed_side <= self.side:  # else the counterexample is still the news
+                self.attempts.failure = None
         codes, cost = self._table
         table = Table(self.ir, codes)
         if found := self._by_forms(codes, budget) or self._by_learning(table, cost, budget):
