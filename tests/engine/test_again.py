@@ -133,6 +133,7 @@ def test_all_winning_moves_at_huge_positions():
     assert answer.moves == ((0,),) and answer.length is None and "length" in answer.note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["wythoff", "octal:0.77", "misere_nim"])
 def test_the_winning_moves_are_the_options_that_lose(name):
     game = grundy.load(name)

@@ -58,6 +58,7 @@ def test_a_proof_replaces_what_was_searched():
     assert [it.standing for it in solution.positions] == ["proved", "proved"]
 
 
+@pytest.mark.slow
 def test_a_position_far_beyond_the_tables_is_searched():
     game = define(CALENDAR)
     findings = solve_game(game, Question("calendar", [(1957, 26)]), Budget())

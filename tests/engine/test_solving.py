@@ -71,6 +71,7 @@ def test_a_late_break_in_one_heap_is_found_and_proved(name, early):
     assert grundy.check(game, early, fuel=5).counterexample == (100_002,)
 
 
+@pytest.mark.slow
 def test_a_far_cycle_whose_wrong_pattern_meets_the_equations_is_not_proved():
     game = define("""
         @game

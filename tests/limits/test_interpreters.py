@@ -149,6 +149,7 @@ def test_endless_rules_are_blamed_where_no_signal_can_interrupt_them(rules_file,
         future.result()
 
 
+@pytest.mark.slow
 def test_endless_rules_are_blamed_by_the_worker(rules_file):
     with pytest.raises(grundy.GrundyError, match=r"rules.py, line [45]: .* still running after"):
         grundy.count_losses(rules_file(ENDLESS), 3)

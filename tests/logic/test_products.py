@@ -23,6 +23,7 @@ def condition(text):
     return parse_condition(text, "abc", {})
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     NUMBERS | NESTED,

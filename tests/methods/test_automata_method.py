@@ -175,6 +175,7 @@ def test_a_chosen_numeration_is_the_one_used():
         grundy.solve(define(GAMES["powers of 3"][0]), numeration="pell")
 
 
+@pytest.mark.slow
 def test_a_pattern_that_breaks_beyond_the_table_is_not_proved():
     game = define(RAYS.format(options="") + "    if (x, y) == (618035, 1000002): yield WIN")
     assert "fails near x=618035, y=1000002" in solve_here(game, 2).solution.reason

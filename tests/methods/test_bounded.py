@@ -57,6 +57,7 @@ def test_what_is_proved_agrees_with_brute_force(kept, steps, is_misere):
     assert verify_certificate(finding.solution.certificate, game, Budget(), covering=True)
 
 
+@pytest.mark.slow
 def test_a_quick_win_is_proved_though_the_collection_can_grow(tmp_path):
     solution = solve_here(MERGE, at=[10**18]).solution
     assert (solution.wins, solution.positions[0].move) == ("ones >= 5", (2, (10**18 - 2,)))

@@ -85,6 +85,7 @@ def test_a_hundred_thousand_piles_get_a_winning_move(name):
     assert old > new and str(answer).endswith(f"pile {piles.index(old) + 1}: {old} -> {new}")
 
 
+@pytest.mark.slow
 def test_a_rare_move_is_not_overlooked():
     game = define("""
         @game

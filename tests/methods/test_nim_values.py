@@ -82,6 +82,7 @@ def test_compiled_values_of_octal_games_follow_the_definition(digits, head):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "side", "words"),
     [

@@ -89,6 +89,7 @@ def test_a_changed_certificate_is_rejected_or_still_true(data):
         assert agrees(game, verdict.wins, 11, lambda *p: is_start(p))
 
 
+@pytest.mark.slow
 def test_a_claim_that_fails_only_far_out_is_not_proved():
     claim = "n % (k + 1) != 0 or (n > 10**6 and k > 1000)"
     check = grundy.check(define(TAKE).for_all("k"), claim, fuel=2)

@@ -127,6 +127,7 @@ def test_a_false_total_is_rejected(total):
     assert not verify_certificate(changed, game, Budget(), covering=False)
 
 
+@pytest.mark.slow
 def test_a_partisan_game_on_rows_of_even_length():
     game = define("""
     @game(where=lambda c: len(c) % 2 == 0 and all(a < b for a, b in zip(c, c[1:])))
@@ -148,6 +149,7 @@ def test_a_partisan_game_on_rows_of_even_length():
         assert not verify_certificate(changed, game, Budget(), covering=False)
 
 
+@pytest.mark.slow
 def test_a_claim_is_not_proved_where_the_starts_may_leave_the_order():
     game = define(DOLLAR.replace("zip((0, *c), c)))", "zip((0, *c), c)) or sum(c) > 60)"))
     check = grundy.check(game, solved(DOLLAR)[1].wins, fuel=3)
@@ -222,6 +224,7 @@ def winner_under_its_rule(game):
     return wins
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [NIM.format(True), ONE_EACH, TWO_AT_ONCE])
 def test_a_row_whose_moves_ignore_places_is_proved_as_piles(source, tmp_path):
     game, solution = solved(source)

@@ -170,6 +170,7 @@ def test_a_certificate_cannot_write_the_end_of_the_word_as_a_letter():
     assert "write only the letters" in verdict.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "letters"), [(LOOPY, "01"), (WALK, "01"), (BAD_CARD, "1ab")])
 def test_draws_marks_and_errors_outside_the_starts(source, letters):
     game, finding = solved(source)

@@ -167,6 +167,7 @@ def test_a_claim_is_a_candidate_in_every_mode(monkeypatch):
     assert check_on_fuel(game, "a ^ b ^ c != 0", method="automata").verdict == "proved"
 
 
+@pytest.mark.slow
 def test_what_fits_the_starts_is_said_to_fit_though_later_play_has_no_pattern():
     game = define("""
         @game

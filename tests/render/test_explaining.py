@@ -222,6 +222,7 @@ def totals_of(explanation, piles):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["decrease_or_merge", "misere_nim"])
 def test_piles_get_a_strategy_case_by_case(name):
     game = grundy.load(name)

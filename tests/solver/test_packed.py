@@ -57,6 +57,7 @@ def test_rows_agree_with_the_definition():
     assert used[True] > used.total() / 3
 
 
+@pytest.mark.slow
 def test_long_rows_agree_with_the_sweep():
     used = Counter()
 
@@ -73,6 +74,7 @@ def test_long_rows_agree_with_the_sweep():
     assert used[True] > used.total() / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [1, 0.2])  # listed to the end, or kept whole from some row on
 def test_rows_that_are_kept_as_a_list_of_words_read_the_same(monkeypatch, share):
     monkeypatch.setattr("grundy.solver.packed.kept_rows.SMALL_WORDS", 0)

@@ -110,6 +110,7 @@ def test_a_collection_of_collections_is_not_taken_for_extra_state(command, rules
     assert found["positions"][0]["outcome"] == "win"  # an odd number of members
 
 
+@pytest.mark.slow
 def test_small_starts_are_solved_where_large_ones_are_hopeless():
     game = define("""
     @game
@@ -123,6 +124,7 @@ def test_small_starts_are_solved_where_large_ones_are_hopeless():
     assert "wins at 1, 3" in str(solution) or "loses at 0, 2" in str(solution)  # the rarer
 
 
+@pytest.mark.slow
 def test_words_from_a_file_and_what_needs_a_table(command, rules_file, tmp_path):
     path, words = rules_file(FLIP.format(False, WHOLE)), tmp_path / "words.txt"
     words.write_bytes(b"\xef\xbb\xbf++\r\n\r\n+++++\r\n")

@@ -66,6 +66,7 @@ def test_what_a_small_range_claims_stays_true_in_a_large_one(source):
         assert all(small[position] in ("unknown", large[position]) for position in positions)
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(rules())
 def test_the_order_of_a_sweep_does_not_change_its_result(source):

@@ -12,6 +12,7 @@ from grundy.solver.value_sweep import swept_values
 from grundy.solver.value_tables import octal_values
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(invariant_rules(is_normal=True) | splitting_rules() | stepping_rules())
 def test_compiled_values_follow_the_definition(source):

@@ -90,6 +90,7 @@ def test_intervals_agree_with_a_grid_of_halves():
     assert partial > 2
 
 
+@pytest.mark.slow
 def test_finite_moves_in_the_plane_agree_with_a_grid():
     chance, partial = random.Random(6), 0
     square = [*product(range(-1, 7), repeat=2)]
