@@ -12,7 +12,6 @@ from support import (
     starts,
     stated,
     tally,
-    with_slow,
 )
 
 import grundy
@@ -51,9 +50,7 @@ LATE = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", with_slow(["two heaps", "far out", "in the state"], "in the state")
-)
+@pytest.mark.parametrize("name", ["two heaps", "far out"])
 def test_a_pattern_that_breaks_late_is_never_proved(name):
     game = define("@game\n" + LATE[name])
     solution, check = grundy.solve(game, fuel=3), grundy.check(game, "n % 2 == 1", fuel=3)
@@ -62,7 +59,8 @@ def test_a_pattern_that_breaks_late_is_never_proved(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "early"), [("one heap", "n % 2 == 1"), ("a range", "n % 21 != 0")]
+    ("name", "early"),
+    [("one heap", "n % 2 == 1"), ("a range", "n % 21 != 0"), ("in the state", "n % 2 == 1")],
 )
 def test_a_late_break_in_one_heap_is_found_and_proved(name, early):
     game = define("@game\n" + LATE[name])
