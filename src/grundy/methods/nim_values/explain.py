@@ -11,7 +11,7 @@ from grundy.kernel.arguments.nim_values.state_values import proved_value
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, Periodic, ValueProof
 from grundy.kernel.arguments.nim_values.value_text import periods_text
 from grundy.kernel.arguments.nim_values.windows import axes_of
-from grundy.kernel.envelope import PRODUCTS, WINDOW
+from grundy.kernel.envelope import WINDOW
 from grundy.limits.budget import Budget
 from grundy.logic.evaluation import Point, evaluate
 from grundy.logic.substitution import substitute
@@ -189,7 +189,7 @@ def _worked(proof: ValueProof, reasoner: Reasoner) -> list[list[str]]:
 
 def _for_all(proof: ValueProof) -> Iterator[Block]:
     ir, table, step = proof.ir, proof.table, "Step 3: that holds at every size."
-    if proof.method == PRODUCTS:
+    if proof.has_products:
         assert proof.formula is not None
         wanted = {VALUE: var(v := _symbol(proof, "vw"))}
         yield (

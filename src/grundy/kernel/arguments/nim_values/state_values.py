@@ -6,7 +6,6 @@ import numpy as np
 
 from grundy.automata.decider import decider_for
 from grundy.kernel.arguments.nim_values.value_proof import VALUE, ValueProof
-from grundy.kernel.envelope import PRODUCTS
 from grundy.kernel.induction_steps import place_inside
 from grundy.limits.budget import Budget
 from grundy.logic.arrays import values
@@ -20,7 +19,7 @@ __all__ = ["proved_value", "state_value", "values_of_piles"]
 def state_value(proof: ValueProof, mode: int, point: Point, budget: Budget) -> int:
     if proof.table is not None:
         return int(proof.table.at([point[name] for name in proof.ir.variables], mode))
-    if proof.method == PRODUCTS and proof.formula is not None:
+    if proof.has_products and proof.formula is not None:
         return evaluate(proof.formula, point)
     assert proof.numeration
     graph = proof.graphs[mode].automaton.named([*proof.ir.variables, VALUE])

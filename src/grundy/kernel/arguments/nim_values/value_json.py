@@ -46,7 +46,7 @@ def values_json(proof: ValueProof) -> dict[str, Any]:
             "periods": [*table.periods],
             "values": listed,
         }
-    if proof.method == PRODUCTS:
+    if proof.has_products:
         return found | {"strategy": [*map(play_json, proof.plays)]}
     assert proof.numeration
     return found | {"numeration": proof.numeration.name, "automata": automata_json(proof.graphs)}

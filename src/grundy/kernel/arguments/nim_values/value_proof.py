@@ -140,7 +140,7 @@ class ValueProof:
 
     def has_value(self, args: Sequence[Expr], mode: int, value: Expr) -> Expr:
         """Return the condition that a state of `ir` has a value."""
-        if self.method == PRODUCTS and self.formula is not None:
+        if self.has_products and self.formula is not None:
             return eq(
                 substitute(self.formula, dict(zip(self.ir.position, args, strict=True))), value
             )
